@@ -1,0 +1,8 @@
+include("${CMAKE_CURRENT_LIST_DIR}/warpsift-dependencies.cmake")
+if(NOT TARGET warpsift::cccl)
+  set(warpsift_FOUND FALSE)
+  set(warpsift_NOT_FOUND_MESSAGE "${warpsift_CCCL_PROBLEM}")
+  return()
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/warpsift-targets.cmake")
+warpsift_define_io_target()

@@ -1,0 +1,9 @@
+find_package(CLI11 2 REQUIRED)
+
+warpsift_add_program(warpsift_cli cli/main.cpp cli/job.cpp cli/search.cpp)
+target_sources(warpsift_cli PRIVATE $<IF:$<BOOL:${WARPSIFT_HAS_CUDA}>,cli/gpu.cu,cli/no_gpu.cpp>)
+target_link_libraries(warpsift_cli PRIVATE CLI11::CLI11)
+set_target_properties(warpsift_cli PROPERTIES OUTPUT_NAME warpsift)
+if(WARPSIFT_INSTALL)
+  install(TARGETS warpsift_cli COMPONENT command)
+endif()

@@ -1,0 +1,46 @@
+// The warpsift command: parses the command line, runs a subcommand, and turns any failure into status 2.
+#include <warpsift/version.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <exception>
+#include <iostream>
+#include <new>
+#include <string>
+
+#include "commands.hpp"
+
+namespace {
+
+constexpr int failure = 2;
+
+int run(int argc, char** argv) {
+  const std::string version = "warpsift " + std::to_string(WARPSIFT_VERSION_MAJOR) + "." +
+                              std::to_string(WARPSIFT_VERSION_MINOR) + "." + std::to_string(WARPSIFT_VERSION_PATCH);
+  CLI::App app("Exhaustive approximate search on the CPU or an NVIDIA GPU.", "warpsift");
+  app.require_subcommand(1);
+  app.set_version_flag("--version", version);
+  cli::add_search(app);
+  for (CLI::App* command : app.get_subcommands({})) command->set_version_flag("--version", version);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    std::cerr << "warpsift: " << error.what() << "\nRun with --help for more information.\n";
+    return failure;
+  }
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::cerr << "warpsift: out of memory\n";
+  } catch (const std::exception& error) {
+    std::cerr << "warpsift: " << error.what() << '\n';
+  }
+  return failure;
+}

@@ -1,0 +1,15 @@
+#include <stdexcept>
+
+#include "gpu.hpp"
+
+namespace cli {
+
+std::string gpu_problem() { return "this program was built without CUDA"; }
+
+warpsift::search_stream<char> gpu_search_stream(const warpsift::pattern_set& /*patterns*/,
+                                                const warpsift::search_options& /*options*/,
+                                                const warpsift::search_stream<char>::sink& /*sink*/) {
+  throw std::logic_error(gpu_problem());
+}
+
+}  // namespace cli

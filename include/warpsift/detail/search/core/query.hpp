@@ -1,0 +1,145 @@
+// The plain data that the scan and resolve stages read, in host or device memory.
+#pragma once
+
+#include <warpsift/alphabet.hpp>
+#include <warpsift/detail/base/iterator.hpp>
+
+namespace warpsift::detail::search {
+
+inline constexpr int word_bits = 64;
+
+/// One pattern on one strand. Queries are numbered by pattern, plus before minus, which is also the order of hits.
+///
+/// Its match table has `words` words for each class of text symbols, a bit a pattern row. The last row is the top
+/// bit of the last word; the spare low bits of the first word match everything, so that they cost nothing.
+struct query {
+  i64 table;    ///< where its match table begins in `query_set::match_words`
+  i64 symbols;  ///< wide elements: where its distinct symbols begin in `query_set::symbols`
+  int symbol_count;
+  int length;
+  int words;
+  u32 pattern;
+  bool minus;       ///< reads the text backwards, with a complemented table
+  bool unfiltered;  ///< has no probes: every position is resolved
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE int spare_bits() const { return words * word_bits - length; }
+};
+
+struct query_set {
+  const query* queries;
+  const u64* match_words;
+  const u64* symbols;    ///< ascending; symbol i is class i + 1, and every other one class 0
+  const u8* byte_class;  ///< byte elements: the class of each of the 256
+  int max_cost;
+  bool every_end;  ///< report all, not minima
+};
+
+/// Half-open.
+struct interval {
+  i64 begin;
+  i64 end;
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE i64 size() const { return end - begin; }
+  [[nodiscard]] WARPSIFT_HOST_DEVICE bool empty() const { return end <= begin; }
+  [[nodiscard]] WARPSIFT_HOST_DEVICE interval within(interval other) const {
+    return {detail::greater(begin, other.begin), detail::lesser(end, other.end)};
+  }
+};
+
+/// How a text divides into records, and which part of it is searched.
+///
+/// A hit's *anchor* is the text position of the last symbol that its alignment reads: its last one on the plus
+/// strand, its first on the minus strand. Work is divided by anchors, so each hit has exactly one owner.
+struct text_layout {
+  i64 size;
+  interval owned;      ///< only hits anchored here are reported; the rest of the text is context
+  const i64* offsets;  ///< `records + 1` of them, or null for one record
+  i64 records;
+
+  [[nodiscard]] static text_layout whole(i64 size) { return {size, {0, size}, nullptr, 1}; }
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE i64 record_at(i64 position) const {
+    return offsets == nullptr ? 0 : detail::count_at_most(offsets, records, position) - 1;
+  }
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE interval record(i64 index) const {
+    return offsets == nullptr ? interval{0, size} : interval{offsets[index], offsets[index + 1]};
+  }
+};
+
+/// Whether offset `index` of `records + 1` is where it may be in a text of `size`.
+template <class Offsets>
+WARPSIFT_HOST_DEVICE bool offset_is_valid(const Offsets& offsets, i64 index, i64 records, i64 size) {
+  const auto offset = static_cast<i64>(detail::element(offsets, index));
+  if (index == records && offset != size) return false;
+  return index == 0 ? offset == 0 : offset >= static_cast<i64>(detail::element(offsets, index - 1));
+}
+
+inline constexpr const char* bad_offsets_message = "record offsets must ascend from 0 to the size of the text";
+
+/// A hit before its traceback.
+struct site {
+  i64 anchor;
+  u32 query;
+  int cost;
+};
+
+/// A thread's working words. On the device, threads interleave theirs so that a warp's accesses coalesce.
+struct workspace {
+  u64* first;
+  i64 stride;
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE u64& operator[](i64 index) const { return first[index * stride]; }
+  [[nodiscard]] WARPSIFT_HOST_DEVICE workspace from(i64 index) const { return {first + index * stride, stride}; }
+};
+
+/// One record as one query reads it: position 0 is the record's last symbol on the minus strand.
+template <class Text>
+class strand_view {
+ public:
+  WARPSIFT_CALLS_USER_CODE
+  WARPSIFT_HOST_DEVICE strand_view(const Text& text, interval record, const query_set& set, u32 query_index)
+      : text_(text),
+        query_(set.queries[query_index]),
+        table_(set.match_words + query_.table),
+        symbols_(set.symbols + query_.symbols),
+        byte_class_(set.byte_class),
+        origin_(query_.minus ? record.end - 1 : record.begin),
+        step_(query_.minus ? -1 : 1),
+        size_(record.size()) {}
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE const query& pattern() const { return query_; }
+  [[nodiscard]] WARPSIFT_HOST_DEVICE i64 size() const { return size_; }
+
+  /// An *end* is how many symbols of the strand an alignment has left behind: 1 to `size()`.
+  [[nodiscard]] WARPSIFT_HOST_DEVICE i64 end_of(i64 anchor) const { return (anchor - origin_) * step_ + 1; }
+  [[nodiscard]] WARPSIFT_HOST_DEVICE i64 anchor_of(i64 end) const { return origin_ + (end - 1) * step_; }
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE interval ends_of(interval anchors) const {
+    const i64 first = end_of(query_.minus ? anchors.end - 1 : anchors.begin);
+    return {first, first + anchors.size()};
+  }
+
+  /// The rows that match the symbol at `position`.
+  [[nodiscard]] WARPSIFT_HOST_DEVICE const u64* matches(i64 position) const {
+    const u64 symbol = detail::as_unsigned(detail::element(text_, origin_ + position * step_));
+    if constexpr (sizeof(value_t<Text>) == 1) {
+      return table_ + i64{byte_class_[symbol]} * query_.words;
+    } else {
+      const i64 rank = detail::count_at_most(symbols_, query_.symbol_count, symbol);
+      return table_ + (rank > 0 && symbols_[rank - 1] == symbol ? rank : 0) * query_.words;
+    }
+  }
+
+ private:
+  const Text& text_;
+  query query_;
+  const u64* table_;
+  const u64* symbols_;
+  const u8* byte_class_;
+  i64 origin_;
+  i64 step_;
+  i64 size_;
+};
+
+}  // namespace warpsift::detail::search

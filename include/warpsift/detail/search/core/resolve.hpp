@@ -1,0 +1,144 @@
+// Turns a range where hits may be into exactly the hits that are there. Host and device share all of it.
+#pragma once
+
+#include <warpsift/detail/search/core/column.hpp>
+
+namespace warpsift::detail::search {
+
+/// How the cost came to be what it is at some end.
+enum class trend : u8 {
+  flat,     ///< within k, and unchanged over all that was looked at
+  falling,  ///< within k, and last changed downwards
+  rising,   ///< within k, and last changed upwards
+  above,    ///< more than k
+};
+
+struct walk_result {
+  trend last = trend::flat;
+  /// A level stretch that began before the walk and ends in it by rising. It is a hit if it was entered downwards.
+  /// Zero if there is none.
+  i64 open_end = 0;
+  int open_cost = 0;
+};
+
+struct ignore_hits {
+  WARPSIFT_HOST_DEVICE void operator()(i64 /*end*/, int /*cost*/) const {}
+};
+
+/// Follows the cost over `ends` and calls `found(end, cost)` for each hit. `column` stands before symbol `from`.
+template <class Text, class Column, class Found>
+WARPSIFT_HOST_DEVICE walk_result follow_costs(const strand_view<Text>& strand, Column column, i64 from, interval ends,
+                                              const query_set& set, const Found& found) {
+  const int k = set.max_cost;
+  for (i64 position = from; position < ends.begin - 1 && !column.hopeless(); ++position) {
+    column.advance(strand.matches(position));
+  }
+  walk_result result;
+  int cost = detail::lesser(column.cost(), k + 1);
+  const auto leave_upwards = [&](i64 end) {
+    if (result.last == trend::falling) found(end, cost);
+    if (result.last != trend::flat) return;
+    result.open_end = end;
+    result.open_cost = cost;
+  };
+  for (i64 end = ends.begin; end < ends.end; ++end) {
+    column.advance(strand.matches(end - 1));
+    const int next = detail::lesser(column.cost(), k + 1);
+    if (next > cost && end > ends.begin && !set.every_end) leave_upwards(end - 1);
+    if (next > k) {
+      result.last = trend::above;
+      if (column.hopeless()) return result;
+    } else if (next != cost || next == 0) {  // nothing lies below zero, so it was entered downwards
+      result.last = next > cost ? trend::rising : trend::falling;
+    }
+    cost = next;
+    if (set.every_end && cost <= k) found(end, cost);
+  }
+  if (set.every_end || cost > k) return result;
+  const bool record_ends = ends.end > strand.size();
+  if (!record_ends) column.advance(strand.matches(ends.end - 1));
+  if (record_ends || column.cost() > cost) leave_upwards(ends.end - 1);
+  return result;
+}
+
+/// `follow_costs` from a fresh column. No alignment within k is longer than m + k, so that much warm-up is exact.
+template <class Text, class Found>
+WARPSIFT_HOST_DEVICE walk_result walk(const strand_view<Text>& strand, interval ends, const query_set& set,
+                                      workspace memory, const Found& found) {
+  const query& pattern = strand.pattern();
+  const i64 from = detail::greater<i64>(0, ends.begin - 1 - pattern.length - set.max_cost);
+  if (pattern.words == 1) return search::follow_costs(strand, short_column(pattern), from, ends, set, found);
+  const long_column column(pattern, set.max_cost, ends.end - from, memory);
+  return search::follow_costs(strand, column, from, ends, set, found);
+}
+
+/// The trend at the last of `ends`, looking no further back than the first. Linear in the distance to the change.
+template <class Text>
+WARPSIFT_HOST_DEVICE trend trend_over(const strand_view<Text>& strand, interval ends, const query_set& set,
+                                      workspace memory) {
+  for (i64 reach = 4; !ends.empty(); reach *= 4) {
+    const interval step = ends.within({ends.end - reach, ends.end});
+    const trend last = search::walk(strand, step, set, memory, ignore_hits{}).last;
+    if (last != trend::flat) return last;
+    ends.end = step.begin;
+  }
+  return trend::flat;
+}
+
+/// A hit that depends on the trend before the range in which it was found.
+struct open_site {
+  site place{-1, 0, 0};
+  i64 record = 0;
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE bool exists() const { return place.anchor >= 0; }
+};
+
+struct resolved_range {
+  bool flat = true;  ///< the cost is within k and never changes
+  open_site open;
+};
+
+/// Passes a walk's hits on as sites. A lambda would do, but nvcc cannot be told that it may call host-only code.
+template <class Text, class Found>
+struct as_sites {
+  const strand_view<Text>& strand;
+  const Found& found;
+  i64 record;
+  u32 query;
+
+  WARPSIFT_CALLS_USER_CODE
+  WARPSIFT_HOST_DEVICE void operator()(i64 end, int cost) const {
+    found(record, site{strand.anchor_of(end), query, cost});
+  }
+};
+
+/// Calls `found(record, site)` for each hit of one query that is anchored in `anchors`, except the open one.
+template <class Text, class Found>
+WARPSIFT_HOST_DEVICE resolved_range resolve(const Text& text, const text_layout& layout, const query_set& set,
+                                            u32 query_index, interval anchors, workspace memory, const Found& found) {
+  resolved_range result;
+  while (!anchors.empty()) {
+    const i64 record = layout.record_at(anchors.begin);
+    const interval bounds = layout.record(record);
+    const strand_view<Text> strand(text, bounds, set, query_index);
+    const walk_result walked = search::walk(strand, strand.ends_of(anchors.within(bounds)), set, memory,
+                                            as_sites<Text, Found>{strand, found, record, query_index});
+    // A record's first end costs m or falls, so only the piece that the strand enters mid-record can be open.
+    if (walked.open_end != 0) {
+      result.open = {{strand.anchor_of(walked.open_end), query_index, walked.open_cost}, record};
+    }
+    result.flat = result.flat && walked.last == trend::flat;
+    anchors.begin = bounds.end;
+  }
+  return result;
+}
+
+/// Whether an open site is a hit. `flat` is a range of anchors around it over which the cost is known to be level.
+template <class Text>
+WARPSIFT_HOST_DEVICE bool entered_downwards(const Text& text, const text_layout& layout, const query_set& set,
+                                            const open_site& open, interval flat, workspace memory) {
+  const strand_view<Text> strand(text, layout.record(open.record), set, open.place.query);
+  return search::trend_over(strand, {1, strand.ends_of(flat).begin}, set, memory) == trend::falling;
+}
+
+}  // namespace warpsift::detail::search

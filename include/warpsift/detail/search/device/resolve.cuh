@@ -1,0 +1,159 @@
+// The resolve stage on the device: a thread for each candidate cell, and an unordered list of sites out.
+#pragma once
+
+#include <warpsift/detail/base/device.cuh>
+#include <warpsift/detail/search/core/cells.hpp>
+#include <warpsift/detail/search/core/resolve.hpp>
+
+#include <cub/warp/warp_scan.cuh>
+
+namespace warpsift::detail::search {
+WARPSIFT_DEVICE_ABI_BEGIN
+
+inline constexpr int resolve_threads = 128;
+
+/// What a search leaves in device memory beside its hits.
+struct search_state {
+  u64 found;  ///< every hit, also those for which there was no room
+  u32 bad_offsets;
+};
+
+enum class resolve_pass : u8 {
+  lowest,  ///< for report `best`: find each record's lowest cost
+  hits,    ///< list the hits, and note which cells are flat and which have an open site
+  open,    ///< decide the open sites, looking back over flat cells a word of the bitmap at a time
+};
+
+struct resolve_job {
+  text_layout layout;
+  query_set set;
+  cell_grid grid;
+  u32 first_query;
+  u32 queries;
+  u32* candidates;  ///< each of these three holds a bitmap for each query
+  u32* flat;
+  u32* open;
+  int* lowest;  ///< for each record; null unless the report is `best`
+  site* sites;
+  i64 capacity;
+  search_state* state;
+  u64* memory;  ///< a workspace for each thread of the grid
+  int words_per_warp;
+  resolve_pass pass;
+};
+
+/// Takes one thread's hits. Counts and lowest costs are gathered in the thread, so that a text full of hits does not
+/// queue up on one address.
+class site_writer {
+ public:
+  __device__ explicit site_writer(const resolve_job& job) : job_(job) {}
+
+  __device__ void operator()(i64 record, const site& found) {
+    if (job_.pass == resolve_pass::lowest) {
+      if (record != record_ || found.cost < cost_) atomicMin(job_.lowest + record, found.cost);
+      cost_ = record == record_ ? min(cost_, found.cost) : found.cost;
+      record_ = record;
+    } else if (job_.lowest == nullptr || job_.lowest[record] == found.cost) {
+      append(found);
+    }
+  }
+
+  __device__ void finish() const {
+    if (unlisted_ != 0) atomic_add(&job_.state->found, unlisted_);
+  }
+
+ private:
+  __device__ void append(const site& found) {
+    if (full_) {
+      ++unlisted_;
+      return;
+    }
+    const auto slot = static_cast<i64>(atomic_add(&job_.state->found, 1));
+    full_ = slot >= job_.capacity;
+    if (!full_) job_.sites[slot] = found;
+  }
+
+  const resolve_job& job_;
+  u64 unlisted_ = 0;
+  i64 record_ = -1;
+  int cost_ = 0;
+  bool full_ = false;
+};
+
+/// `word` counts through the bitmaps of all the job's queries.
+template <class Text>
+__device__ void resolve_cell(const Text& text, const resolve_job& job, i64 word, int bit, site_writer& writer) {
+  const i64 bitmap = word / job.grid.words();
+  const i64 cell = (word - bitmap * job.grid.words()) * 32 + bit;
+  const u32 query = job.first_query + static_cast<u32>(bitmap);
+  const workspace memory{job.memory + thread_rank(), thread_count()};
+  const resolved_range result = search::resolve(text, job.layout, job.set, query, job.grid.anchors({cell, cell + 1}),
+                                                memory, [&](i64 record, const site& found) {
+                                                  if (job.pass != resolve_pass::open) writer(record, found);
+                                                });
+  if (job.pass == resolve_pass::hits && !job.set.every_end) {
+    if (result.flat) atomicOr(job.flat + word, 1U << bit);
+    if (result.open.exists()) atomicOr(job.open + word, 1U << bit);
+  } else if (job.pass == resolve_pass::open) {
+    const interval flat =
+        run_beside(job.flat + bitmap * job.grid.words(), job.grid.cells(), cell, job.set.queries[query].minus);
+    if (search::entered_downwards(text, job.layout, job.set, result.open, job.grid.anchors(flat), memory)) {
+      writer(result.open.record, result.open.place);
+    }
+  }
+}
+
+/// A warp takes up to 32 words of the bitmaps and deals their set bits out evenly among its lanes.
+template <class Text>
+__global__ void __launch_bounds__(resolve_threads) resolve_kernel(Text text, const resolve_job job) {
+  using warp_scan = cub::WarpScan<int>;
+  __shared__ typename warp_scan::TempStorage storage[resolve_threads / warp_lanes];  // NOLINT(*-avoid-c-arrays)
+  if (job.state->bad_offsets != 0) return;
+  const auto lane = static_cast<int>(threadIdx.x % warp_lanes);
+  const i64 words = job.grid.words() * job.queries;
+  const u32* bitmaps = job.pass == resolve_pass::open ? job.open : job.candidates;
+  site_writer writer(job);
+  for (i64 first = thread_rank() / warp_lanes * job.words_per_warp; first < words;
+       first += thread_count() / warp_lanes * job.words_per_warp) {
+    const u32 bits = lane < job.words_per_warp && first + lane < words ? bitmaps[first + lane] : 0;
+    int before = 0;
+    int total = 0;
+    warp_scan(storage[threadIdx.x / warp_lanes]).ExclusiveSum(__popc(bits), before, total);
+    for (int rank = lane; rank - lane < total; rank += warp_lanes) {
+      int owner = 0;
+      for (int step = warp_lanes / 2; step > 0; step /= 2) {
+        if (__shfl_sync(all_lanes, before, owner + step) <= rank) owner += step;
+      }
+      const u32 owner_bits = __shfl_sync(all_lanes, bits, owner);
+      const int skip = rank - __shfl_sync(all_lanes, before, owner);
+      if (rank < total) search::resolve_cell(text, job, first + owner, static_cast<int>(__fns(owner_bits, 0, skip + 1)), writer);
+    }
+  }
+  writer.finish();
+}
+
+/// Makes every cell a candidate for the queries that have no probes.
+template <class = void>
+__global__ void mark_unfiltered_kernel(const resolve_job job) {
+  const i64 words = job.grid.words();
+  for (i64 word = thread_rank(); word < words * job.queries; word += thread_count()) {
+    if (!job.set.queries[job.first_query + word / words].unfiltered) continue;
+    const i64 cells_left = job.grid.cells() - word % words * 32;
+    job.candidates[word] = cells_left >= 32 ? ~0U : (1U << cells_left) - 1;
+  }
+}
+
+/// Runs one pass on at most `threads` threads, for which `job.memory` has room.
+template <class Text>
+void resolve_cells(const Text& text, resolve_job job, resolve_pass pass, i64 threads, cudaStream_t stream) {
+  const i64 words = job.grid.words() * job.queries;
+  job.pass = pass;
+  job.words_per_warp = static_cast<int>(detail::clamped<i64>(words / (threads / warp_lanes), 1, warp_lanes));
+  if (pass == resolve_pass::lowest) job.set.every_end = true;  // the lowest end of all is always in a valley
+  const i64 wanted = divide_up(words, job.words_per_warp) * warp_lanes;
+  const unsigned blocks = grid_for(detail::lesser(wanted, threads), resolve_threads);
+  detail::launch(resolve_kernel<Text>, blocks, resolve_threads, stream, text, job);
+}
+
+WARPSIFT_DEVICE_ABI_END
+}  // namespace warpsift::detail::search

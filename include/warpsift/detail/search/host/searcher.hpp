@@ -1,0 +1,231 @@
+// Search on the host: divides the text into tasks, and scans, resolves and orders each on one core.
+#pragma once
+
+#include <warpsift/detail/base/parallel.hpp>
+#include <warpsift/detail/search/core/resolve.hpp>
+#include <warpsift/detail/search/host/scan.hpp>
+#include <warpsift/detail/search/searcher.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <optional>
+#include <vector>
+
+namespace warpsift::detail::search {
+
+/// For report `best`: the lowest cost seen so far in each record. Without records it lets every hit through.
+class lowest_costs {
+ public:
+  lowest_costs(i64 records, int max_cost) : margins_(static_cast<std::size_t>(records)), max_cost_(max_cost) {}
+
+  /// Notes a cost, and says whether it is the record's lowest so far.
+  bool offer(i64 record, int cost) {
+    if (margins_.empty()) return true;
+    std::atomic<int>& margin = margins_[static_cast<std::size_t>(record)];
+    int known = margin.load(std::memory_order_relaxed);
+    while (known < max_cost_ - cost && !margin.compare_exchange_weak(known, max_cost_ - cost)) {
+    }
+    return known <= max_cost_ - cost;
+  }
+
+ private:
+  std::vector<std::atomic<int>> margins_;  ///< k less the lowest cost, so that zero is the start
+  int max_cost_;
+};
+
+template <class Policy>
+class host_searcher {
+ public:
+  host_searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, bool /*kept*/)
+      : policy_(policy), search_(patterns, options, host_scan_costs), probes_(search_) {}
+
+  [[nodiscard]] const compiled_search& compiled() const { return search_; }
+
+  template <class Text, class Records>
+  [[nodiscard]] hit_list hits(const Text& text, i64 size, const Records& division) const {
+    std::vector<i64> offsets;
+    return hits_in_window(text, layout_of(size, division, offsets), no_limit).value_or(hit_list());
+  }
+
+  template <class Text, class Records>
+  [[nodiscard]] u64 count(const Text& text, i64 size, const Records& division) const {
+    struct tally {
+      i64 record;
+      int cost;
+      u64 hits;
+    };
+    std::vector<i64> offsets;
+    const text_layout layout = layout_of(size, division, offsets);
+    lowest_costs lowest = lowest_for(layout);
+    const bool best = search_.options.report == report::best;
+    std::vector<std::vector<tally>> tasks(task_count(layout));
+    find(text, layout, lowest, no_limit, [&](std::size_t task, i64 record, const site& found) {
+      std::vector<tally>& tallies = tasks[task];
+      if (tallies.empty() || (best && (tallies.back().record != record || tallies.back().cost != found.cost))) {
+        tallies.push_back({record, found.cost, 0});
+      }
+      ++tallies.back().hits;
+    });
+    u64 total = 0;
+    for (const std::vector<tally>& tallies : tasks) {
+      for (const tally& each : tallies) total += lowest.offer(each.record, each.cost) ? each.hits : 0;
+    }
+    return total;
+  }
+
+  template <class Text>
+  [[nodiscard]] std::optional<hit_list> hits_in_window(const Text& text, const text_layout& layout, i64 limit) const {
+    lowest_costs lowest = lowest_for(layout);
+    std::vector<task_hits> tasks(task_count(layout));
+    const auto keep = [&](std::size_t task, i64 /*record*/, const site& found) { tasks[task].sites.push_back(found); };
+    if (!find(text, layout, lowest, limit, keep)) return std::nullopt;
+
+    constexpr i64 trace_memory_words = (i64{256} << 20) / 8;
+    const auto worker = [&](task_queue& queue) {
+      word_buffer memory;
+      for (i64 task = 0; queue.take(task);) place(text, layout, lowest, memory, tasks[static_cast<std::size_t>(task)]);
+    };
+    detail::run_workers(policy_, static_cast<i64>(tasks.size()), worker,
+                        trace_memory_words / (search_.trace_words() + 1));
+    return joined(layout, tasks);
+  }
+
+ private:
+  struct alignas(64) task_hits {
+    std::vector<site> sites;
+    std::vector<placed_hit> placed;
+    std::vector<cigar_run> runs;
+  };
+
+  static text_layout layout_of(i64 size, one_record /*division*/, std::vector<i64>& /*offsets*/) {
+    return text_layout::whole(size);
+  }
+
+  template <class Offsets>
+  static text_layout layout_of(i64 size, const records<Offsets>& division, std::vector<i64>& offsets) {
+    const i64 count = search::record_count(division);
+    offsets.reserve(static_cast<std::size_t>(count) + 1);
+    for (i64 i = 0; i <= count; ++i) {
+      if (!search::offset_is_valid(division.first, i, count, size)) throw invalid_argument(bad_offsets_message);
+      offsets.push_back(static_cast<i64>(detail::element(division.first, i)));
+    }
+    return {size, {0, size}, offsets.data(), count};
+  }
+
+  [[nodiscard]] lowest_costs lowest_for(const text_layout& layout) const {
+    return {search_.options.report == report::best ? layout.records : 0, search_.options.max_cost};
+  }
+
+  [[nodiscard]] std::size_t task_count(const text_layout& layout) const {
+    return static_cast<std::size_t>(divide_up(layout.owned.size(), probes_.task_anchors()));
+  }
+
+  /// Calls `found(task, record, site)` for each hit that may be reported. Gives up once there are more than `limit`.
+  template <class Text, class Found>
+  bool find(const Text& text, const text_layout& layout, lowest_costs& lowest, i64 limit, const Found& found) const {
+    const query_set set = search_.host_view();
+    std::atomic<i64> total{0};
+    detail::run_workers(policy_, static_cast<i64>(task_count(layout)), [&](task_queue& queue) {
+      host_scanner scanner(search_, probes_);
+      word_buffer buffer;
+      const workspace memory{buffer.reserve(search_.resolve_words()), 1};
+      for (i64 task = 0; total <= limit && queue.take(task);) {
+        const i64 begin = layout.owned.begin + task * probes_.task_anchors();
+        const interval owned = layout.owned.within({begin, begin + probes_.task_anchors()});
+        scanner.scan(text, layout.size, owned, [&](u32 query, interval anchors) {
+          if (total > limit) return;
+          i64 hits = 0;
+          const auto offer = [&](i64 record, const site& place) {
+            ++hits;
+            if (lowest.offer(record, place.cost)) found(static_cast<std::size_t>(task), record, place);
+          };
+          const open_site open = search::resolve(text, layout, set, query, anchors, memory, offer).open;
+          if (open.exists() &&
+              search::entered_downwards(text, layout, set, open, {open.place.anchor, open.place.anchor + 1}, memory)) {
+            offer(open.record, open.place);
+          }
+          if (hits > 0) total += hits;
+        });
+      }
+    });
+    return total <= limit;
+  }
+
+  /// Traces one task's hits and puts them in order.
+  template <class Text>
+  void place(const Text& text, const text_layout& layout, lowest_costs& lowest, word_buffer& memory,
+             task_hits& task) const {
+    const query_set set = search_.host_view();
+    const bool best = search_.options.report == report::best;
+    std::size_t used = 0;
+    task.placed.reserve(task.sites.size());
+    for (const site& found : task.sites) {
+      if (best && !lowest.offer(layout.record_at(found.anchor), found.cost)) continue;
+      if (!search_.options.traceback) {
+        task.placed.push_back(without_traceback(found));
+        continue;
+      }
+      const std::size_t room = used + static_cast<std::size_t>(max_cigar_runs(found.cost));
+      if (task.runs.size() < room) task.runs.resize(2 * room);
+      const workspace band{memory.reserve(search_.trace_words()), 1};
+      task.placed.push_back(search::trace(text, layout, set, found, band, task.runs.data(), static_cast<i64>(used)));
+      used += task.placed.back().runs;
+    }
+    task.runs.resize(used);
+    task.sites = std::vector<site>();
+    std::stable_sort(task.placed.begin(), task.placed.end());  // a merge sort: the input is a few sorted runs
+  }
+
+  /// One list from the tasks' lists, which overlap only near their borders.
+  hit_list joined(const text_layout& layout, std::vector<task_hits>& tasks) const {
+    const query_set set = search_.host_view();
+    std::size_t hit_count = 0;
+    std::size_t run_count = 0;
+    for (const task_hits& task : tasks) {
+      hit_count += task.placed.size();
+      run_count += task.runs.size();
+    }
+    std::vector<hit> hits;
+    std::vector<cigar_run> runs;
+    hits.reserve(hit_count);
+    runs.reserve(run_count);
+    const auto append = [&](const placed_hit& placed, const task_hits& from) {
+      hits.push_back(finished(placed, layout, set, static_cast<i64>(runs.size())));
+      runs.insert(runs.end(), from.runs.begin() + placed.slot, from.runs.begin() + placed.slot + placed.runs);
+    };
+    // A task is longer than any hit, so a hit can come before those of the previous task but no earlier one's.
+    std::size_t taken = 0;
+    for (std::size_t task = 0; task < tasks.size(); ++task) {
+      std::size_t early = 0;
+      const task_hits* next = task + 1 < tasks.size() ? &tasks[task + 1] : nullptr;
+      for (; taken < tasks[task].placed.size(); ++taken) {
+        const placed_hit& placed = tasks[task].placed[taken];
+        while (next != nullptr && early < next->placed.size() && next->placed[early] < placed) {
+          append(next->placed[early++], *next);
+        }
+        append(placed, tasks[task]);
+      }
+      taken = early;
+      tasks[task] = task_hits();
+    }
+    return {std::move(hits), std::move(runs)};
+  }
+
+  Policy policy_;
+  compiled_search search_;
+  sliced_probes probes_;
+};
+
+template <class Policy>
+class searcher<Policy, on_one_core> : public host_searcher<Policy> {
+ public:
+  using host_searcher<Policy>::host_searcher;
+};
+
+template <class Policy>
+class searcher<Policy, on_all_cores> : public host_searcher<Policy> {
+ public:
+  using host_searcher<Policy>::host_searcher;
+};
+
+}  // namespace warpsift::detail::search

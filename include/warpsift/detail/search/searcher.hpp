@@ -1,0 +1,37 @@
+// The interface between the public calls and the two back ends.
+#pragma once
+
+#include <warpsift/detail/base/policy.hpp>
+#include <warpsift/detail/search/compile.hpp>
+
+#include <limits>
+
+namespace warpsift::detail::search {
+
+/// Stands where a call has no record offsets.
+struct one_record {};
+
+inline constexpr i64 no_limit = std::numeric_limits<i64>::max();
+
+/// Patterns prepared for one back end. Each back end specialises it, with these members:
+///
+///     searcher(policy, patterns, options, kept)    `kept`: it serves many calls
+///     compiled()                                   the compiled_search
+///     hits(text, size, records)                    a hit_list
+///     count(text, size, records)                   how many hits there are
+///     hits_in_window(host_text, layout, limit)     a hit_list, or nothing if there are more than `limit`
+template <class Policy, class Place = checked_place_t<Policy>>
+class searcher;
+
+inline i64 record_count(one_record /*division*/) { return 1; }
+
+inline i64 record_count(const text_layout& window) { return window.records; }
+
+template <class Offsets>
+i64 record_count(const records<Offsets>& offsets) {
+  const i64 count = detail::checked_size(offsets.first, offsets.last);
+  if (count == 0) throw invalid_argument(bad_offsets_message);
+  return count - 1;
+}
+
+}  // namespace warpsift::detail::search

@@ -1,0 +1,90 @@
+// Buffered output that reports every failed write, and gives a file its name only once it is whole.
+#pragma once
+
+#include <warpsift/io/detail/source.hpp>
+
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace warpsift::io {
+
+class output_file {
+ public:
+  /// `-` is standard output. A regular file is written under another name beside it, which `commit` renames.
+  explicit output_file(const std::string& path) : name_(path == "-" ? "standard output" : path) {
+    struct stat status {};
+    const bool exists = ::stat(path.c_str(), &status) == 0;
+    if (path == "-") {
+      descriptor_ = ::dup(STDOUT_FILENO);
+    } else if (exists && !S_ISREG(status.st_mode)) {
+      descriptor_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    } else if (!exists || ::access(path.c_str(), W_OK) == 0) {
+      target_ = exists ? std::filesystem::canonical(path).string() : path;  // a link stays a link
+      open_temporary();
+      if (exists && descriptor_ >= 0) ::fchmod(descriptor_, status.st_mode & 0777);
+    }
+    if (descriptor_ < 0) detail::throw_system_error(name_, "write");
+  }
+
+  /// Without `commit`, what is still buffered is dropped and a regular file is left as it was.
+  ~output_file() {
+    if (descriptor_ >= 0) ::close(descriptor_);
+    if (!temporary_.empty()) ::unlink(temporary_.c_str());
+  }
+
+  output_file(const output_file&) = delete;
+  output_file& operator=(const output_file&) = delete;
+
+  void write(std::string_view text) {
+    buffer_ += text;
+    if (buffer_.size() >= buffer_bytes) flush();
+  }
+
+  void commit() {
+    flush();
+    if (::close(std::exchange(descriptor_, -1)) != 0) detail::throw_system_error(name_, "write");
+    if (temporary_.empty()) return;
+    if (::rename(temporary_.c_str(), target_.c_str()) != 0) detail::throw_system_error(name_, "write");
+    temporary_.clear();
+  }
+
+  [[nodiscard]] bool is_terminal() const { return ::isatty(descriptor_) == 1; }
+
+  /// Whether a reader may already have seen part of the output.
+  [[nodiscard]] bool has_shown_output() const { return flushed_ && target_.empty(); }
+
+ private:
+  static constexpr std::size_t buffer_bytes = std::size_t{64} << 10;
+
+  void open_temporary() {
+    for (int attempt = 0; attempt < 100; ++attempt) {
+      const std::string file = ".warpsift-" + std::to_string(::getpid()) + "-" + std::to_string(attempt) + ".part";
+      const std::string path = std::filesystem::path(target_).replace_filename(file).string();
+      descriptor_ = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+      if (descriptor_ >= 0) temporary_ = path;
+      if (descriptor_ >= 0 || errno != EEXIST) return;
+    }
+  }
+
+  void flush() {
+    for (std::string_view left = buffer_; !left.empty();) {
+      const ssize_t written = ::write(descriptor_, left.data(), left.size());
+      if (written < 0 && errno != EINTR) detail::throw_system_error(name_, "write");
+      if (written > 0) left.remove_prefix(static_cast<std::size_t>(written));
+      flushed_ = flushed_ || written > 0;
+    }
+    buffer_.clear();
+  }
+
+  std::string name_;
+  std::string target_;
+  std::string temporary_;
+  std::string buffer_;
+  int descriptor_ = -1;
+  bool flushed_ = false;
+};
+
+}  // namespace warpsift::io
