@@ -36,8 +36,8 @@ inline CLI::Option* add_number(CLI::App& command, const std::string& name, int& 
     const bool digits = !word.empty() && word.size() < 10 && word.find_first_not_of("0123456789") == std::string::npos;
     value = digits ? std::stoi(word) : -1;
     if (value >= least && value <= most) return;
-    throw CLI::ValidationError(name, "'" + word + "' is not a whole number from " + std::to_string(least) + " to " +
-                                         std::to_string(most));
+    throw CLI::ValidationError(
+        name, "'" + word + "' is not a whole number from " + std::to_string(least) + " to " + std::to_string(most));
   };
   return command.add_option_function<std::string>(name, convert, help)->type_name("N");
 }

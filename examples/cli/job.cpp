@@ -29,14 +29,14 @@ double expected_bytes(const std::string& path) {
 
 /// Finds a mistyped name before hours of work rather than after. It opens nothing, since a pipe can be read only once.
 void check_input(const std::string& path, const std::string& output) {
-  struct stat input {};
+  struct stat input{};
   if (path == "-") {
     if (::fstat(STDIN_FILENO, &input) != 0) throw std::system_error(errno, std::generic_category(), "standard input");
   } else if (::stat(path.c_str(), &input) != 0 || ::access(path.c_str(), R_OK) != 0) {
     throw std::system_error(errno, std::generic_category(), path + ": cannot open");
   }
   if (S_ISDIR(input.st_mode)) throw std::runtime_error(path + ": this is a directory, not a file");
-  struct stat written {};
+  struct stat written{};
   const bool exists = (output == "-" ? ::fstat(STDOUT_FILENO, &written) : ::stat(output.c_str(), &written)) == 0;
   if (exists && S_ISREG(written.st_mode) && written.st_dev == input.st_dev && written.st_ino == input.st_ino) {
     throw std::runtime_error(path + ": this input is also the output");

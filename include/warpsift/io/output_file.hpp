@@ -15,7 +15,7 @@ class output_file {
  public:
   /// `-` is standard output. A regular file is written under another name beside it, which `commit` renames.
   explicit output_file(const std::string& path) : name_(path == "-" ? "standard output" : path) {
-    struct stat status {};
+    struct stat status{};
     const bool exists = ::stat(path.c_str(), &status) == 0;
     if (path == "-") {
       descriptor_ = ::dup(STDOUT_FILENO);

@@ -82,7 +82,8 @@ class compiled_search {
     return letters == alphabet::text_ignore_case ? fold_case(symbol) : symbol;
   }
 
-  /// A DNA letter's class is its set of bases. Other bytes get a class each if a pattern has them, and share one if not.
+  /// A DNA letter's class is its set of bases. Other bytes get a class each if a pattern has them, and share one if
+  /// not.
   void classify_bytes(const pattern_set& patterns) {
     if (symbol_size != 1) return;
     std::array<bool, 256> used{};

@@ -89,7 +89,8 @@ class zstd_source : public source {
       if (pending.empty() && between_frames_) break;
       ZSTD_inBuffer input{pending.data(), pending.size(), 0};
       const std::size_t status = ZSTD_decompressStream(stream_, &output, &input);
-      if (ZSTD_isError(status) != 0) refuse(std::string("cannot decompress the zstd data: ") + ZSTD_getErrorName(status));
+      if (ZSTD_isError(status) != 0)
+        refuse(std::string("cannot decompress the zstd data: ") + ZSTD_getErrorName(status));
       from_->take(input.pos);
       between_frames_ = status == 0;
       if (pending.empty() && output.pos == 0 && !between_frames_) refuse("the zstd data is cut short");

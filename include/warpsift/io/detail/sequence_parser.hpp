@@ -133,7 +133,8 @@ class sequence_parser {
     std::uint64_t letters = 0;
     while (input_.peek() != '+') {
       if (input_.at_end() || input_.peek() == '@') input_.refuse_line(header_line, "the FASTQ record has no '+' line");
-      letters += read_fastq_line("sequence", [&](const char* first, const char* last) { handler_.append(first, last); });
+      letters +=
+          read_fastq_line("sequence", [&](const char* first, const char* last) { handler_.append(first, last); });
     }
     read_title(repeated_title_);
     if (!repeated_title_.empty() && repeated_title_ != title_ && repeated_title_ != id) {
@@ -146,8 +147,8 @@ class sequence_parser {
       qualities += read_fastq_line("quality", [](const char* /*first*/, const char* /*last*/) {});
     }
     if (qualities != letters) {
-      input_.refuse_line(header_line, "the FASTQ record has " + std::to_string(letters) +
-                                          " letters, but not as many quality values");
+      input_.refuse_line(
+          header_line, "the FASTQ record has " + std::to_string(letters) + " letters, but not as many quality values");
     }
   }
 

@@ -191,8 +191,8 @@ class site_finder {
   template <class Word, class Text>
   void scan_list(const Text& text, const resolve_job& job, const probe_list& probes, cudaStream_t stream) const {
     const i64 first = probes.first_of(job.first_query);
-    const scan_job work{probes.device + first, probe_rows_,    search_.letters, job.layout.size, {},
-                        job.grid,              job.candidates, job.first_query};
+    const scan_job work{probes.device + first, probe_rows_,    search_.letters, job.layout.size, {}, job.grid,
+                        job.candidates,        job.first_query};
     search::scan<Word>(text, work, probes.first_of(job.first_query + job.queries) - first, stream);
   }
 

@@ -79,7 +79,8 @@ struct order_job {
     constexpr i64 memory_words = (i64{512} << 20) / 8;
     if (slots == 0) return 0;
     const i64 most = detail::clamped<i64>(memory_words / (words + 1), 1, resident_threads() / 2);
-    if (slots <= order_threads || most <= order_threads) return detail::lesser(slots, detail::lesser<i64>(most, order_threads));
+    if (slots <= order_threads || most <= order_threads)
+      return detail::lesser(slots, detail::lesser<i64>(most, order_threads));
     return detail::lesser(round_up(slots, order_threads), most / order_threads * order_threads);
   }
 };

@@ -126,7 +126,8 @@ __global__ void __launch_bounds__(resolve_threads) resolve_kernel(Text text, con
       }
       const u32 owner_bits = __shfl_sync(all_lanes, bits, owner);
       const int skip = rank - __shfl_sync(all_lanes, before, owner);
-      if (rank < total) search::resolve_cell(text, job, first + owner, static_cast<int>(__fns(owner_bits, 0, skip + 1)), writer);
+      if (rank < total)
+        search::resolve_cell(text, job, first + owner, static_cast<int>(__fns(owner_bits, 0, skip + 1)), writer);
     }
   }
   writer.finish();

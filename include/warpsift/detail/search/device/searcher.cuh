@@ -57,7 +57,8 @@ class searcher<Policy, on_device> {
   std::optional<hit_list> hits_up_to(const Text& text, i64 size, const Records& division, i64 limit) const {
     // Beyond this many hits, tracing and copying them costs far more than finding them a second time.
     constexpr i64 first_capacity = i64{4} << 20;
-    const i64 capacity = detail::lesser(detail::lesser(size, first_capacity) * compiled().query_count(), first_capacity);
+    const i64 capacity =
+        detail::lesser(detail::lesser(size, first_capacity) * compiled().query_count(), first_capacity);
     sites_found found = find(text, size, division, capacity);
     if (found.count > limit) return std::nullopt;
     if (found.count > capacity) {

@@ -13,8 +13,8 @@ namespace warpsift::detail::search {
 template <class Symbol>
 class stream_buffer {
  public:
-  using element = std::remove_const_t<std::remove_pointer_t<decltype(detail::unwrap_symbols(
-      static_cast<const Symbol*>(nullptr), 0))>>;
+  using element = std::remove_const_t<
+      std::remove_pointer_t<decltype(detail::unwrap_symbols(static_cast<const Symbol*>(nullptr), 0))>>;
 
   [[nodiscard]] i64 size() const { return static_cast<i64>(symbols_.size()); }
   [[nodiscard]] bool has_record() const { return !begins_.empty(); }

@@ -1,0 +1,25 @@
+find_package(doctest REQUIRED)
+find_package(TBB REQUIRED)
+
+set(skipped 77)
+
+add_library(warpsift_oracle STATIC search/oracle.cpp)
+target_link_libraries(warpsift_oracle PRIVATE warpsift_program)
+
+warpsift_add_program(host_tests support/main.cpp search/search.cpp search/stream.cpp)
+target_link_libraries(host_tests PRIVATE warpsift_oracle doctest::doctest TBB::tbb)
+foreach(level IN ITEMS portable avx2 avx512)
+  add_test(NAME host_${level} COMMAND host_tests --simd=${level} --test-suite-exclude=huge)
+  set_tests_properties(host_${level} PROPERTIES SKIP_RETURN_CODE ${skipped} LABELS host)
+endforeach()
+add_test(NAME host_huge COMMAND host_tests --test-suite=huge)
+
+if(WARPSIFT_HAS_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  warpsift_add_program(device_tests support/device_main.cpp device/search.cu)
+  target_link_libraries(device_tests PRIVATE warpsift_oracle doctest::doctest CUDA::cudart_static)
+  add_test(NAME device COMMAND device_tests)
+else()
+  add_test(NAME device COMMAND sh -c "echo 'SKIPPED: built without CUDA'; exit ${skipped}")
+endif()
+set_tests_properties(device PROPERTIES SKIP_RETURN_CODE ${skipped})

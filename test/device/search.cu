@@ -1,0 +1,61 @@
+// The search tests on the GPU, and what only a GPU has: streams, allocators and graphs.
+#include <warpsift/search_plan.hpp>
+
+#include "../search/search.cpp"  // NOLINT(bugprone-suspicious-include)
+#include "../search/stream.cpp"  // NOLINT(bugprone-suspicious-include)
+#include "../support/streams.cuh"
+
+TEST_CASE("search runs on the policy's stream, with the policy's allocator") {
+  const problem given = random_problem(3, 300'000);
+  const placed_problem<gpu> at(given);
+  const test::stream work;
+  odd_allocator allocator;
+  const auto hits = warpsift::search(thrust::cuda::par(allocator).on(work.handle()), at.first(), at.last(),
+                                     at.records(), at.patterns, given.options);
+  CHECK(difference(rows_of(hits), expected_rows(given)) == "");
+  CHECK(allocator.calls > 0);
+  CHECK(allocator.live == 0);
+}
+
+TEST_CASE("a search plan can be captured in a graph") {
+  const test::stream work;
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    CAPTURE(seed);
+    const problem given = random_problem(seed, 300'000);
+    const rows wanted = expected_rows(given);
+    const placed_problem<gpu> at(given);
+    warpsift::search_plan plan(work.policy(), at.patterns, given.options,
+                               {at.text.size() + 100, wanted.size() + seed, given.records.size()});
+    work.replay(2, [&] { plan.search(work.policy(), at.first(), at.last(), at.records()); });
+    CHECK(difference(rows_of(plan.fetch(work.policy())), wanted) == "");
+    thrust::device_vector<std::uint32_t> count(1);
+    work.replay(2, [&] { plan.count(work.policy(), at.first(), at.last(), at.records(), count.begin()); });
+    CHECK(gpu::fetch(count)[0] == wanted.size());
+  }
+}
+
+TEST_CASE("a search plan does not wait for its stream") {
+  const test::stream work;
+  const placed_problem<gpu> at({{"GATTACA"}, {"CCGATTACACC"}});
+  warpsift::search_plan plan(work.policy(), at.patterns, {1}, {at.text.size(), 10});
+  CHECK(work.returns_while_busy([&] { plan.search(work.policy(), at.first(), at.last()); }));
+  CHECK(difference(rows_of(plan.fetch(work.policy())), {{0, 2, 9, 0, '+', 0, "7="}}) == "");
+}
+
+TEST_CASE("a search plan says when it is too small") {
+  const placed_problem<gpu> at({{"A"}, {std::string(300, 'A')}});
+  warpsift::search_plan plan(thrust::device, at.patterns, {0, report::all}, {299, 10});
+  CHECK_THROWS_AS(plan.search(thrust::device, at.first(), at.last()), warpsift::invalid_argument);
+  plan.search(thrust::device, at.first() + 1, at.last());
+  CHECK_THROWS_WITH((void)plan.fetch(thrust::device), "the search has 299 hits, but the plan has room for 10");
+  thrust::device_vector<std::uint8_t> count(1);
+  plan.count(thrust::device, at.first() + 1, at.last(), count.begin());
+  CHECK(gpu::fetch(count)[0] == 255);
+}
+
+TEST_CASE("running out of device memory is a cuda_error, and the next call works" * doctest::test_suite("huge")) {
+  const placed_problem<gpu> at({{"GATTACA"}, {"GATTACA"}});
+  CHECK_THROWS_AS(warpsift::search_plan(thrust::device, at.patterns, {}, {1, std::uint64_t{1} << 36}),
+                  warpsift::cuda_error);
+  CHECK(warpsift::search_count(thrust::device, at.first(), at.last(), at.patterns) == 1);
+}

@@ -1,0 +1,81 @@
+// The policies that a test runs under. A test file is compiled twice: by the C++ compiler for the host policies, and
+// by the CUDA compiler for the device.
+#pragma once
+
+#include <warpsift/detail/base/config.hpp>
+
+#include <doctest/doctest.h>
+#include <thrust/execution_policy.h>
+
+#include <vector>
+
+#ifdef __CUDACC__
+#include <thrust/device_vector.h>
+#else
+#include <thrust/system/omp/execution_policy.h>
+#include <thrust/system/tbb/execution_policy.h>
+#endif
+
+namespace test {
+
+#ifdef __CUDACC__
+
+struct gpu {
+  static auto policy() { return thrust::device; }
+
+  /// A copy in memory that the policy can read.
+  template <class Range>
+  static auto place(const Range& items) {
+    const std::vector<typename Range::value_type> flat(items.begin(), items.end());
+    return thrust::device_vector<typename Range::value_type>(flat);
+  }
+
+  template <class T>
+  static std::vector<T> fetch(const thrust::device_vector<T>& items) {
+    std::vector<T> copy(items.size());
+    thrust::copy(items.begin(), items.end(), copy.begin());
+    return copy;
+  }
+};
+
+#define TEST_BACKENDS test::gpu
+#define TEST_FAST_BACKENDS test::gpu
+
+#else
+
+struct host_memory {
+  template <class Range>
+  static auto place(const Range& items) {
+    return std::vector<typename Range::value_type>(items.begin(), items.end());
+  }
+
+  template <class T>
+  static std::vector<T> fetch(const std::vector<T>& items) {
+    return items;
+  }
+};
+
+struct one_core : host_memory {
+  static auto policy() { return thrust::seq; }
+};
+
+struct openmp : host_memory {
+  static auto policy() { return thrust::omp::par; }
+};
+
+struct tbb : host_memory {
+  static auto policy() { return thrust::tbb::par; }
+};
+
+#define TEST_BACKENDS test::one_core, test::openmp, test::tbb
+#define TEST_FAST_BACKENDS test::openmp
+
+#endif
+
+}  // namespace test
+
+/// A test for every policy. Its body sees the back end as `B`.
+#define POLICY_TEST(name) TEST_CASE_TEMPLATE(name, B, TEST_BACKENDS)
+
+/// A test of billions of items. It runs once, on all cores or the GPU, in the suite `huge`.
+#define HUGE_TEST(name) TEST_CASE_TEMPLATE(name* doctest::test_suite("huge"), B, TEST_FAST_BACKENDS)
