@@ -7,3 +7,11 @@ set_target_properties(warpsift_cli PROPERTIES OUTPUT_NAME warpsift)
 if(WARPSIFT_INSTALL)
   install(TARGETS warpsift_cli COMPONENT command)
 endif()
+
+# Without CUDA the examples are built as C++, where thrust::device is the CPU.
+foreach(name IN ITEMS search)
+  if(NOT WARPSIFT_HAS_CUDA)
+    set_source_files_properties(${name}.cu PROPERTIES LANGUAGE CXX)
+  endif()
+  warpsift_add_program(example_${name} ${name}.cu)
+endforeach()

@@ -1,16 +1,18 @@
 find_package(doctest REQUIRED)
 find_package(TBB REQUIRED)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+option(WARPSIFT_CHECK_HEADERS "Compile each public header alone" OFF)
 
 set(skipped 77)
 
 add_library(warpsift_oracle STATIC search/oracle.cpp)
 target_link_libraries(warpsift_oracle PRIVATE warpsift_program)
 
-warpsift_add_program(host_tests support/main.cpp search/search.cpp search/stream.cpp)
+warpsift_add_program(host_tests support/main.cpp search/search.cpp search/stream.cpp io/readers.cpp)
 target_link_libraries(host_tests PRIVATE warpsift_oracle doctest::doctest TBB::tbb)
 foreach(level IN ITEMS portable avx2 avx512)
   add_test(NAME host_${level} COMMAND host_tests --simd=${level} --test-suite-exclude=huge)
-  set_tests_properties(host_${level} PROPERTIES SKIP_RETURN_CODE ${skipped} LABELS host)
+  set_tests_properties(host_${level} PROPERTIES SKIP_RETURN_CODE ${skipped} LABELS sanitize)
 endforeach()
 add_test(NAME host_huge COMMAND host_tests --test-suite=huge)
 
@@ -23,3 +25,41 @@ else()
   add_test(NAME device COMMAND sh -c "echo 'SKIPPED: built without CUDA'; exit ${skipped}")
 endif()
 set_tests_properties(device PROPERTIES SKIP_RETURN_CODE ${skipped})
+
+if(TARGET warpsift_cli)
+  file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py cli/huge_*.py)
+  foreach(script IN LISTS scripts)
+    get_filename_component(name "${script}" NAME_WE)
+    add_test(NAME cli_${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/cli")
+    set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT "WARPSIFT=$<TARGET_FILE:warpsift_cli>"
+      SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+    if(name MATCHES "^test_")
+      set_tests_properties(cli_${name} PROPERTIES LABELS sanitize)
+    endif()
+  endforeach()
+endif()
+
+if(WARPSIFT_INSTALL)
+  add_test(NAME package COMMAND "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}"
+    "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/package" "-DGENERATOR=${CMAKE_GENERATOR}" "-DCCCL=${WARPSIFT_CCCL_INCLUDE_DIR}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake")
+endif()
+
+if(WARPSIFT_CHECK_HEADERS)
+  set(include_dir "${PROJECT_SOURCE_DIR}/include")
+  file(GLOB headers RELATIVE "${include_dir}" "${include_dir}/warpsift/*.hpp" "${include_dir}/warpsift/io/*.hpp")
+  add_library(headers_alone OBJECT)
+  target_link_libraries(headers_alone PRIVATE warpsift_program)
+  foreach(header IN LISTS headers)
+    file(STRINGS "${include_dir}/${header}" device_lines REGEX "WARPSIFT_HAS_DEVICE")
+    set(extensions cpp)
+    if(WARPSIFT_HAS_CUDA AND device_lines)
+      list(APPEND extensions cu)
+    endif()
+    foreach(extension IN LISTS extensions)
+      file(CONFIGURE OUTPUT "alone/${header}.${extension}" CONTENT "#include <${header}>\n")
+      target_sources(headers_alone PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.${extension}")
+    endforeach()
+  endforeach()
+endif()
