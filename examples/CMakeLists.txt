@@ -1,6 +1,6 @@
 find_package(CLI11 2 REQUIRED)
 
-warpsift_add_program(warpsift_cli cli/main.cpp cli/job.cpp cli/search.cpp)
+warpsift_add_program(warpsift_cli cli/main.cpp cli/job.cpp cli/byte_counter.cpp cli/search.cpp cli/count.cpp cli/composition.cpp)
 target_sources(warpsift_cli PRIVATE $<IF:$<BOOL:${WARPSIFT_HAS_CUDA}>,cli/gpu.cu,cli/no_gpu.cpp>)
 target_link_libraries(warpsift_cli PRIVATE CLI11::CLI11)
 set_target_properties(warpsift_cli PROPERTIES OUTPUT_NAME warpsift)
@@ -9,7 +9,7 @@ if(WARPSIFT_INSTALL)
 endif()
 
 # Without CUDA the examples are built as C++, where thrust::device is the CPU.
-foreach(name IN ITEMS search)
+foreach(name IN ITEMS search histogram sum widening_add divide)
   if(NOT WARPSIFT_HAS_CUDA)
     set_source_files_properties(${name}.cu PROPERTIES LANGUAGE CXX)
   endif()

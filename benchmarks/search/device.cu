@@ -1,12 +1,9 @@
 // One pattern in a text that is already on the GPU. The host's hits are the check.
-#include <thrust/device_vector.h>
-
+#include "../support/device.cuh"
 #include "cases.hpp"
 
 namespace bench {
 namespace {
-
-thrust::device_vector<char> uploaded(const std::string& text) { return {text.data(), text.data() + text.size()}; }
 
 void time_device(benchmark::State& state, const std::string& key, const std::string& text,
                  const thrust::device_vector<char>& resident, const warpsift::pattern_set& patterns,

@@ -11,6 +11,8 @@
 namespace cli {
 
 void add_search(CLI::App& app);
+void add_count(CLI::App& app);
+void add_composition(CLI::App& app);
 
 /// An option that takes one of a few words, of which the first is the default.
 template <class Value>

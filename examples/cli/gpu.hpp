@@ -5,6 +5,8 @@
 
 #include <string>
 
+#include "byte_counter.hpp"
+
 namespace cli {
 
 /// Why no GPU can be used; empty if one can. This starts CUDA.
@@ -13,5 +15,7 @@ std::string gpu_problem();
 warpsift::search_stream<char> gpu_search_stream(const warpsift::pattern_set& patterns,
                                                 const warpsift::search_options& options,
                                                 const warpsift::search_stream<char>::sink& sink);
+
+byte_counter gpu_byte_counter();
 
 }  // namespace cli

@@ -21,6 +21,8 @@ int run(int argc, char** argv) {
   app.require_subcommand(1);
   app.set_version_flag("--version", version);
   cli::add_search(app);
+  cli::add_count(app);
+  cli::add_composition(app);
   for (CLI::App* command : app.get_subcommands({})) command->set_version_flag("--version", version);
   try {
     app.parse(argc, argv);

@@ -12,4 +12,6 @@ warpsift::search_stream<char> gpu_search_stream(const warpsift::pattern_set& /*p
   throw std::logic_error(gpu_problem());
 }
 
+byte_counter gpu_byte_counter() { throw std::logic_error(gpu_problem()); }
+
 }  // namespace cli

@@ -1,6 +1,8 @@
 // What a search looks for and how much it says about each hit.
 #pragma once
 
+#include <warpsift/records.hpp>
+
 #include <cstdint>
 
 namespace warpsift {
@@ -24,17 +26,6 @@ struct search_options {
   /// Without traceback a hit has no CIGAR and covers only the text symbol at which its alignment ends. So `end` is
   /// exact on the plus strand and `start` on the minus strand.
   bool traceback = true;
-};
-
-/// Divides a text into records: n + 1 ascending offsets, from 0 to the text's size, where the policy can read them.
-///
-///     warpsift::records(offsets.begin(), offsets.end())
-template <class Iterator>
-struct records {
-  records(Iterator first_offset, Iterator last_offset) : first(first_offset), last(last_offset) {}
-
-  Iterator first;
-  Iterator last;
 };
 
 }  // namespace warpsift

@@ -1,6 +1,8 @@
 """Runs the command under test, which the variable WARPSIFT names."""
 
+import contextlib
 import os
+import pty
 import subprocess
 import tempfile
 import unittest
@@ -40,6 +42,16 @@ class CommandTest(unittest.TestCase):
         done = self.run_command(*words, stdin=stdin)
         self.assertEqual((done.returncode, done.stderr), (0, b""))
         return done.stdout.decode().split("\n")[:-1]
+
+    def on_terminal(self, *words, stream="stdout"):
+        reader, writer = pty.openpty()
+        with subprocess.Popen(self.words(*words), **{"stdout": subprocess.DEVNULL, stream: writer}):
+            os.close(writer)
+            shown = b""
+            with contextlib.suppress(OSError), open(reader, "rb", buffering=0) as terminal:
+                while piece := terminal.read(65536):
+                    shown += piece
+        return shown.decode().replace("\r\n", "\n")
 
     def hits(self, *words, stdin=b""):
         header, *rows = self.lines("search", *words, stdin=stdin)

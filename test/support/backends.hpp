@@ -7,6 +7,7 @@
 #include <doctest/doctest.h>
 #include <thrust/execution_policy.h>
 
+#include <cstddef>
 #include <vector>
 
 #ifdef __CUDACC__
@@ -71,6 +72,18 @@ struct tbb : host_memory {
 #define TEST_FAST_BACKENDS test::openmp
 
 #endif
+
+/// `size` copies of a value where the back end can read them.
+template <class B, class T>
+auto filled(std::size_t size, T value) {
+  return decltype(B::place(std::vector<T>()))(size, value);
+}
+
+/// Sizes on both sides of each switch between loops and kernels.
+inline const std::vector<std::size_t> awkward_sizes{0,    1,    15,     17,     255,     257,     1000,     4095,
+                                                    4200, 8193, 33'000, 70'001, 140'000, 600'001, 3'000'003};
+
+inline constexpr std::size_t past_32_bits = (std::size_t{1} << 32) + 77;
 
 }  // namespace test
 

@@ -1,12 +1,14 @@
 // Seeded inputs that are the same with every standard library.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <random>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace test {
 
@@ -29,6 +31,24 @@ class random {
     std::string result(size, ' ');
     for (char& letter : result) letter = letters[below(letters.size())];
     return result;
+  }
+
+  template <class T>
+  std::vector<T> integers(std::size_t size) {
+    std::vector<T> items(size);
+    for (T& item : items) item = static_cast<T>(bits());
+    return items;
+  }
+
+  /// Offsets of empty, short, medium and very long records.
+  std::vector<std::int64_t> offsets(std::size_t size) {
+    std::vector<std::int64_t> bounds{0, 0};
+    for (std::size_t at = 0; at < size;) {
+      at = std::min(size, at + below(one_in(300) ? size : pick<std::size_t>({1, 20, 20, 300, 300, 5000})));
+      bounds.push_back(static_cast<std::int64_t>(at));
+    }
+    bounds.push_back(bounds.back());
+    return bounds;
   }
 
   /// After at most `edits` insertions, deletions and substitutions.

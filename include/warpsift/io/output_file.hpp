@@ -3,6 +3,7 @@
 
 #include <warpsift/io/detail/source.hpp>
 
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 
 #include <filesystem>
@@ -52,6 +53,12 @@ class output_file {
   }
 
   [[nodiscard]] bool is_terminal() const { return ::isatty(descriptor_) == 1; }
+
+  /// The terminal's width, or 80 if there is none.
+  [[nodiscard]] int columns() const {
+    winsize size{};
+    return ::ioctl(descriptor_, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+  }
 
   /// Whether a reader may already have seen part of the output.
   [[nodiscard]] bool has_shown_output() const { return flushed_ && target_.empty(); }

@@ -63,6 +63,23 @@ WARPSIFT_HOST_DEVICE constexpr i64 divide_up(i64 value, i64 unit) { return (valu
 
 WARPSIFT_HOST_DEVICE constexpr i64 round_up(i64 value, i64 unit) { return divide_up(value, unit) * unit; }
 
+/// Half-open.
+struct interval {
+  i64 begin;
+  i64 end;
+
+  /// Piece `index` of `0..size`, cut every `length`.
+  [[nodiscard]] WARPSIFT_HOST_DEVICE static interval piece(i64 index, i64 length, i64 size) {
+    return {index * length, detail::lesser(size, (index + 1) * length)};
+  }
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE i64 size() const { return end - begin; }
+  [[nodiscard]] WARPSIFT_HOST_DEVICE bool empty() const { return end <= begin; }
+  [[nodiscard]] WARPSIFT_HOST_DEVICE interval within(interval other) const {
+    return {detail::greater(begin, other.begin), detail::lesser(end, other.end)};
+  }
+};
+
 /// How many of the `size` ascending values are at most `value`.
 template <class T>
 WARPSIFT_HOST_DEVICE i64 count_at_most(const T* values, i64 size, T value) {

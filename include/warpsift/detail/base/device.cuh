@@ -33,6 +33,18 @@ cudaStream_t stream_of(Policy policy) {
 
 inline void synchronize(cudaStream_t stream) { check(cudaStreamSynchronize(stream), "waiting for the GPU"); }
 
+/// Whether calls under this policy wait for their work, as Thrust's own do unless it is `par_nosync`.
+template <class Policy>
+bool waits(Policy policy) {
+  using thrust::cuda_cub::must_perform_optional_synchronization;
+  return must_perform_optional_synchronization(policy);
+}
+
+template <class Policy>
+void finish_call(const Policy& policy) {
+  if (detail::waits(policy)) synchronize(detail::stream_of(policy));
+}
+
 inline int current_device() {
   int device = 0;
   check(cudaGetDevice(&device), "looking for a GPU");
@@ -72,11 +84,56 @@ T read_back(const T* from, cudaStream_t stream) {
   return value;
 }
 
+/// A block's threads, and the shared memory that its kernel sizes at run time.
+struct block_shape {
+  block_shape(dim3 size, i64 shared = 0) : threads(size), shared_bytes(shared) {}
+  block_shape(i64 size, i64 shared = 0) : threads(static_cast<unsigned>(size)), shared_bytes(shared) {}
+
+  dim3 threads;
+  i64 shared_bytes;
+};
+
+/// The most shared memory that a block can have.
+inline i64 shared_capacity() { return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
+
+template <class Kernel>
+void allow_shared(Kernel kernel, i64 bytes) {
+  constexpr i64 without_asking = 32 << 10;  // of 48 KiB, which the kernel's static arrays share
+  if (bytes <= without_asking) return;
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "sizing a kernel");
+  // Always the most, so that threads that launch the same kernel cannot lower it for each other.
+  const auto most = static_cast<int>(shared_capacity() - static_cast<i64>(attributes.sharedSizeBytes));
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most), "sizing a kernel");
+}
+
+/// How many blocks of a kernel the current device holds at once.
+template <class Kernel>
+i64 resident_blocks(Kernel kernel, block_shape block) {
+  detail::allow_shared(kernel, block.shared_bytes);
+  int blocks = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, static_cast<int>(block.threads.x),
+                                                      static_cast<std::size_t>(block.shared_bytes)),
+        "sizing a kernel");
+  return i64{detail::greater(blocks, 1)} * device_attribute(cudaDevAttrMultiProcessorCount);
+}
+
+/// `wanted` blocks, but at least one and no more than the device holds.
+template <class Kernel>
+unsigned blocks_for(Kernel kernel, block_shape block, i64 wanted) {
+  constexpr i64 on_any_device = 16;
+  if (wanted > on_any_device) wanted = detail::lesser(wanted, detail::resident_blocks(kernel, block));
+  return static_cast<unsigned>(detail::greater<i64>(wanted, 1));
+}
+
 template <class... Parameters, class... Arguments>
-void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, cudaStream_t stream, Arguments&&... arguments) {
+void launch(void (*kernel)(Parameters...), dim3 grid, block_shape block, cudaStream_t stream,
+            Arguments&&... arguments) {
+  detail::allow_shared(kernel, block.shared_bytes);
   cudaLaunchConfig_t config{};
   config.gridDim = grid;
-  config.blockDim = block;
+  config.blockDim = block.threads;
+  config.dynamicSmemBytes = static_cast<std::size_t>(block.shared_bytes);
   config.stream = stream;
   check(cudaLaunchKernelEx(&config, kernel, std::forward<Arguments>(arguments)...), "launching a kernel");
 }

@@ -61,6 +61,16 @@ WARPSIFT_HOST_DEVICE value_t<Iterator> element(const Iterator& first, i64 index)
   return first[static_cast<typename ::cuda::std::iterator_traits<Iterator>::difference_type>(index)];
 }
 
+WARPSIFT_CALLS_USER_CODE
+template <class Iterator, class Value>
+WARPSIFT_HOST_DEVICE void store(const Iterator& first, i64 index, const Value& value) {
+  first[static_cast<typename ::cuda::std::iterator_traits<Iterator>::difference_type>(index)] = value;
+}
+
+/// The type that an output iterator takes, or `Otherwise` if it does not say.
+template <class Iterator, class Otherwise>
+using output_t = std::conditional_t<std::is_arithmetic_v<value_t<Iterator>>, value_t<Iterator>, Otherwise>;
+
 /// An integer or enumerator as the unsigned number with the same bits.
 template <class T>
 WARPSIFT_HOST_DEVICE constexpr auto as_unsigned(T value) {

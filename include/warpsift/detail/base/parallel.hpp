@@ -1,6 +1,7 @@
 // Runs numbered tasks on the cores of a host policy.
 #pragma once
 
+#include <warpsift/detail/base/offsets.hpp>
 #include <warpsift/detail/base/policy.hpp>
 
 #include <thrust/for_each.h>
@@ -58,6 +59,23 @@ void run_workers(const Policy& policy, i64 tasks, const Worker& worker, i64 work
     }
   }
   if (tasks > 0) worker(queue);
+}
+
+/// Calls `work(piece, range)` for each piece of `0..size`, `piece_size` long but for the last.
+template <class Policy, class Work>
+void for_each_piece(const Policy& policy, i64 size, i64 piece_size, const Work& work) {
+  detail::run_workers(policy, divide_up(size, piece_size), [&](task_queue& queue) {
+    for (i64 piece = 0; queue.take(piece);) work(piece, interval::piece(piece, piece_size, size));
+  });
+}
+
+/// Calls `work(share, part)` for each part of each record.
+template <class Policy, class Offsets, class Work>
+void for_each_part(const Policy& policy, const record_shares<Offsets>& shares, const Work& work) {
+  detail::for_each_piece(policy, shares.shares(), 1, [&](i64 share, interval /*range*/) {
+    const interval records = shares.records_in(share);
+    for (i64 record = records.begin; record < records.end; ++record) work(share, shares.part(share, record));
+  });
 }
 
 }  // namespace warpsift::detail

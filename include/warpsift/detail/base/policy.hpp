@@ -22,8 +22,9 @@ namespace warpsift::detail {
 
 // An algorithm overloads on these tags. Its device overload lives in a header that only a CUDA compiler sees, so no
 // function has two bodies, and .cpp and .cu users link together in any order.
-struct on_one_core {};
-struct on_all_cores {};
+struct on_host {};
+struct on_one_core : on_host {};
+struct on_all_cores : on_host {};
 struct on_device {};
 
 // The omp and tbb policies derive from the cpp one, which derives from the sequential one; the nearest base wins.

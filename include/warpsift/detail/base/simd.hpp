@@ -4,6 +4,7 @@
 #include <warpsift/detail/base/config.hpp>
 
 #include <atomic>
+#include <type_traits>
 
 // nvcc's device pass aborts on GCC's vector types. It only parses host code, so it is shown the portable level alone.
 #if defined(__x86_64__) && !defined(__CUDA_ARCH__)
@@ -77,6 +78,18 @@ WARPSIFT_TARGET_AVX512 auto run_avx512(Arguments... arguments) {
   return Loop::template run<64>(arguments...);
 }
 #endif
+
+/// Asks for the lines a page beyond `count` items from `at`. A processor's own prefetcher stops at each page's end.
+template <class Iterator>
+WARPSIFT_ALWAYS_INLINE void prefetch_ahead([[maybe_unused]] const Iterator& first, [[maybe_unused]] i64 at,
+                                           [[maybe_unused]] i64 count) {
+  if constexpr (std::is_pointer_v<Iterator>) {
+    const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(first + at) + 4096;
+    for (std::size_t byte = 0; byte < static_cast<std::size_t>(count) * sizeof(*first); byte += 64) {
+      __builtin_prefetch(reinterpret_cast<const void*>(ahead + byte), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+    }
+  }
+}
 
 constexpr int vector_bytes(simd_level level) { return 16 << static_cast<int>(level); }
 

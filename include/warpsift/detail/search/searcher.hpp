@@ -1,6 +1,7 @@
 // The interface between the public calls and the two back ends.
 #pragma once
 
+#include <warpsift/detail/base/offsets.hpp>
 #include <warpsift/detail/base/policy.hpp>
 #include <warpsift/detail/search/compile.hpp>
 
@@ -23,15 +24,10 @@ inline constexpr i64 no_limit = std::numeric_limits<i64>::max();
 template <class Policy, class Place = checked_place_t<Policy>>
 class searcher;
 
+using detail::record_count;
+
 inline i64 record_count(one_record /*division*/) { return 1; }
 
 inline i64 record_count(const text_layout& window) { return window.records; }
-
-template <class Offsets>
-i64 record_count(const records<Offsets>& offsets) {
-  const i64 count = detail::checked_size(offsets.first, offsets.last);
-  if (count == 0) throw invalid_argument(bad_offsets_message);
-  return count - 1;
-}
 
 }  // namespace warpsift::detail::search

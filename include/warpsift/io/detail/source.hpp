@@ -66,6 +66,13 @@ class file_source : public source {
     return 0;
   }
 
+  /// Reads `size` bytes, or all that are left.
+  std::size_t fill(char* to, std::size_t size) {
+    std::size_t filled = 0;
+    while (filled < size && !ended_) filled += read(to + filled, size - filled);
+    return filled;
+  }
+
  private:
   int descriptor_;
   bool ended_ = false;

@@ -34,18 +34,6 @@ struct query_set {
   bool every_end;  ///< report all, not minima
 };
 
-/// Half-open.
-struct interval {
-  i64 begin;
-  i64 end;
-
-  [[nodiscard]] WARPSIFT_HOST_DEVICE i64 size() const { return end - begin; }
-  [[nodiscard]] WARPSIFT_HOST_DEVICE bool empty() const { return end <= begin; }
-  [[nodiscard]] WARPSIFT_HOST_DEVICE interval within(interval other) const {
-    return {detail::greater(begin, other.begin), detail::lesser(end, other.end)};
-  }
-};
-
 /// How a text divides into records, and which part of it is searched.
 ///
 /// A hit's *anchor* is the text position of the last symbol that its alignment reads: its last one on the plus
@@ -66,16 +54,6 @@ struct text_layout {
     return offsets == nullptr ? interval{0, size} : interval{offsets[index], offsets[index + 1]};
   }
 };
-
-/// Whether offset `index` of `records + 1` is where it may be in a text of `size`.
-template <class Offsets>
-WARPSIFT_HOST_DEVICE bool offset_is_valid(const Offsets& offsets, i64 index, i64 records, i64 size) {
-  const auto offset = static_cast<i64>(detail::element(offsets, index));
-  if (index == records && offset != size) return false;
-  return index == 0 ? offset == 0 : offset >= static_cast<i64>(detail::element(offsets, index - 1));
-}
-
-inline constexpr const char* bad_offsets_message = "record offsets must ascend from 0 to the size of the text";
 
 /// A hit before its traceback.
 struct site {

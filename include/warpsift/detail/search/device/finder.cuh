@@ -57,7 +57,7 @@ template <class Offsets>
 __global__ void copy_offsets_kernel(Offsets from, i64 records, i64 size, i64* to, search_state* state) {
   for (i64 i = thread_rank(); i <= records; i += thread_count()) {
     to[i] = static_cast<i64>(detail::element(from, i));
-    if (!search::offset_is_valid(from, i, records, size)) atomicOr(&state->bad_offsets, 1U);
+    if (!detail::offset_is_valid(from, i, records, size)) atomicOr(&state->bad_offsets, 1U);
   }
 }
 

@@ -103,13 +103,10 @@ class host_searcher {
 
   template <class Offsets>
   static text_layout layout_of(i64 size, const records<Offsets>& division, std::vector<i64>& offsets) {
-    const i64 count = search::record_count(division);
-    offsets.reserve(static_cast<std::size_t>(count) + 1);
-    for (i64 i = 0; i <= count; ++i) {
-      if (!search::offset_is_valid(division.first, i, count, size)) throw invalid_argument(bad_offsets_message);
-      offsets.push_back(static_cast<i64>(detail::element(division.first, i)));
-    }
-    return {size, {0, size}, offsets.data(), count};
+    const auto checked = detail::host_shares(division, size, size + 1);
+    offsets.reserve(static_cast<std::size_t>(checked.records) + 1);
+    for (i64 i = 0; i <= checked.records; ++i) offsets.push_back(checked.offset(i));
+    return {size, {0, size}, offsets.data(), checked.records};
   }
 
   [[nodiscard]] lowest_costs lowest_for(const text_layout& layout) const {

@@ -1,0 +1,65 @@
+// Device timing, and the copy that shows what the memory can do.
+#pragma once
+
+#include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
+
+#include "race.hpp"
+
+namespace bench {
+
+inline void check(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+}
+
+/// Seconds for `calls` calls in a row on the default stream.
+inline double device_seconds(const std::function<void()>& call, int calls) {
+  cudaEvent_t start = nullptr;
+  cudaEvent_t stop = nullptr;
+  check(cudaEventCreate(&start));
+  check(cudaEventCreate(&stop));
+  check(cudaDeviceSynchronize());
+  check(cudaEventRecord(start));
+  for (int i = 0; i < calls; ++i) call();
+  check(cudaEventRecord(stop));
+  check(cudaEventSynchronize(stop));
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start, stop));
+  check(cudaEventDestroy(start));
+  check(cudaEventDestroy(stop));
+  return milliseconds / 1e3;
+}
+
+template <class T>
+T* raw(thrust::device_vector<T>& items) {
+  return thrust::raw_pointer_cast(items.data());
+}
+
+template <class Range>
+auto uploaded(const Range& items) {
+  return thrust::device_vector<typename Range::value_type>(items.data(), items.data() + items.size());
+}
+
+template <class T>
+std::vector<T> downloaded(const thrust::device_vector<T>& items) {
+  std::vector<T> copy(items.size());
+  thrust::copy(items.begin(), items.end(), copy.begin());
+  return copy;
+}
+
+/// Room for CUB's scratch, and for a copy of up to 1 GiB.
+inline char* spare_memory() {
+  static char* const memory = [] {
+    char* allocated = nullptr;
+    check(cudaMalloc(&allocated, gib));
+    return allocated;
+  }();
+  return memory;
+}
+
+inline contender device_copy(const void* from, std::size_t bytes) {
+  return {"copy", 2.0 * static_cast<double>(bytes),
+          [=] { check(cudaMemcpyAsync(spare_memory(), from, bytes, cudaMemcpyDeviceToDevice)); }};
+}
+
+}  // namespace bench

@@ -1,0 +1,36 @@
+// widening_add on the GPU, beside thrust::transform.
+#include <thrust/transform.h>
+#include <warpsift/widening_add.hpp>
+
+#include "../support/device.cuh"
+#include "cases.hpp"
+
+namespace bench {
+namespace {
+
+const bool registered = [] {
+  for (const std::size_t bytes : size_sweep()) {
+    add_race("widening_add/" + size_name(bytes) + "/gpu", device_seconds, [=](const auto& race) {
+      const std::size_t count = bytes / 2;
+      auto both = uploaded(addends(count));
+      const std::int8_t* first = raw(both);
+      thrust::device_vector<int> ours(count);
+      thrust::device_vector<int> theirs(count);
+      const auto policy = thrust::cuda::par_nosync;
+      const double amount = 6.0 * static_cast<double>(count);
+      race(
+          {{"ours", amount, [&] { warpsift::widening_add(policy, first, first + count, first + count, ours.begin()); }},
+           {"thrust", amount,
+            [&] {
+              thrust::transform(policy, first, first + count, first + count, raw(theirs), cuda::std::plus<int>());
+            }},
+           device_copy(first, bytes)});
+      check_sums(downloaded(ours));
+      require(ours == theirs, "thrust::transform");
+    });
+  }
+  return true;
+}();
+
+}  // namespace
+}  // namespace bench
