@@ -43,9 +43,12 @@ POLICY_TEST("widening_add converts before it adds, at any size and alignment") {
 }
 
 POLICY_TEST("widening_add works in place, and wraps in a result that is too small") {
-  auto a = filled<B>(1000, 2'000'000'000);
+  auto a = filled<B>(1'100'003, 2'000'000'000);
   warpsift::widening_add(B::policy(), a.begin(), a.end(), a.begin(), a.begin());
-  CHECK(B::fetch(a) == std::vector<int>(1000, -294'967'296));
+  CHECK((B::fetch(a) == std::vector<int>(a.size(), -294'967'296)));
+  const auto bytes = filled<B, signed char>(a.size(), -100);
+  warpsift::widening_add(B::policy(), bytes.begin(), bytes.end(), bytes.begin(), a.begin());
+  CHECK((B::fetch(a) == std::vector<int>(a.size(), -200)));
 }
 
 POLICY_TEST("widening_add takes iterators that are not contiguous") {

@@ -14,15 +14,26 @@ inline constexpr int packet_bytes = 16;
 template <class T>
 inline constexpr int packet_items = sizeof(T) < packet_bytes ? packet_bytes / static_cast<int>(sizeof(T)) : 1;
 
-/// A set of threads that share a piece of work.
+/// Items that are loaded and stored as one vector.
+template <class T, int Count>
+struct alignas(sizeof(T) * Count) group {
+  ::cuda::std::array<std::remove_const_t<T>, Count> items;
+};
+
+/// The threads that share a piece of work: one of `groups` groups of `size`.
 struct team {
-  i64 rank;
-  i64 size;
+  int rank;
+  int size;
+  i64 group = 0;
+  i64 groups = 1;
 
   __device__ static team thread() { return {0, 1}; }
-  __device__ static team warp() { return {threadIdx.x % warp_lanes, warp_lanes}; }
-  __device__ static team block() { return {threadIdx.x, blockDim.x}; }
-  __device__ static team grid() { return {thread_rank(), thread_count()}; }
+  __device__ static team warp() { return {static_cast<int>(threadIdx.x % warp_lanes), warp_lanes}; }
+  __device__ static team block(int threads) { return {static_cast<int>(threadIdx.x), threads}; }
+  __device__ static team grid(int threads) { return {static_cast<int>(threadIdx.x), threads, blockIdx.x, gridDim.x}; }
+
+  [[nodiscard]] __device__ i64 first() const { return group * size + rank; }
+  [[nodiscard]] __device__ i64 step() const { return groups * size; }
 };
 
 /// How many items lie before the first address that is a multiple of `bytes`.
@@ -41,25 +52,26 @@ __device__ __forceinline__ void visit(const Iterator& first, interval range, tea
     const i64 head = detail::lesser(range.size(), detail::items_before_border(first + range.begin, packet_bytes));
     const auto* packets = reinterpret_cast<const uint4*>(first + range.begin + head);
     const i64 count = (range.size() - head) / packet_items<item>;
-    for (i64 at = crew.rank; at < count; at += InFlight * crew.size) {
+    const i64 tile = i64{InFlight} * crew.size;
+    i64 at = crew.group * tile + crew.rank;
+#pragma unroll 1
+    for (; at + (tile - crew.size) < count; at += crew.groups * tile) {
       ::cuda::std::array<uint4, InFlight> loaded;
 #pragma unroll
-      for (int i = 0; i < InFlight; ++i) {
-        loaded[i] = at + i * crew.size < count ? __ldg(packets + at + i * crew.size) : uint4{};
-      }
+      for (int i = 0; i < InFlight; ++i) loaded[i] = __ldg(packets + at + i64{i} * crew.size);
 #pragma unroll
-      for (int i = 0; i < InFlight; ++i) {
-        if (at + i * crew.size < count) on_packet(loaded[i]);
-      }
+      for (int i = 0; i < InFlight; ++i) on_packet(loaded[i]);
     }
+#pragma unroll 1
+    for (; at < count; at += crew.size) on_packet(__ldg(packets + at));
     const i64 body = count * packet_items<item>;
 #pragma unroll 1
-    for (i64 at = crew.rank; at < range.size() - body; at += crew.size) {
+    for (at = crew.first(); at < range.size() - body; at += crew.step()) {
       on_item(first[range.begin + (at < head ? at : at + body)]);
     }
   } else {
 #pragma unroll InFlight
-    for (i64 at = range.begin + crew.rank; at < range.end; at += crew.size) on_item(detail::element(first, at));
+    for (i64 at = range.begin + crew.first(); at < range.end; at += crew.step()) on_item(detail::element(first, at));
   }
 }
 

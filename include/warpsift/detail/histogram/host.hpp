@@ -5,6 +5,7 @@
 #include <warpsift/detail/histogram/binners.hpp>
 #include <warpsift/detail/histogram/byte_counter.hpp>
 
+#include <algorithm>
 #include <mutex>
 #include <vector>
 
@@ -24,7 +25,7 @@ template <class Iterator, class Binner>
 class tally {
  public:
   /// Fewer samples than this are best added to the caller's counters one by one.
-  [[nodiscard]] static i64 worthwhile(const Binner& binner) { return of_bytes ? 256 : 2 * i64{binner.count} + 64; }
+  [[nodiscard]] static i64 worthwhile(const Binner& binner) { return of_bytes ? 4096 : 2 * i64{binner.count} + 64; }
 
   tally(const Iterator& first, const Binner& binner)
       : first_(first), binner_(binner), copies_(binner.count <= 2048 ? 4 : 1) {
@@ -78,18 +79,29 @@ class tally {
 };
 
 template <class Iterator, class Binner, class Output>
-void count_directly(const Iterator& first, interval range, const Binner binner, const Output& counts, i64 base) {
-  for (i64 at = range.begin; at < range.end; ++at) {
-    const u32 bin = binner(detail::element(first, at));
-    if (bin < binner.count) histogram::add_count(counts, base + bin, 1);
+void count_directly(const Iterator first, interval range, const Binner binner, const Output counts, i64 base) {
+  const auto add = [&](value_t<Iterator> sample, u64 amount) {
+    const u32 bin = binner(sample);
+    if (bin < binner.count) histogram::add_count(counts, base + bin, amount);
+  };
+  if constexpr (std::is_pointer_v<Iterator> && sizeof(value_t<Iterator>) == 1) {
+    const i64 lines = range.size() / 64 * 64;
+    few_bytes few;
+    if (lines >= 256 &&
+        detail::run_simd<count_few>(active_simd(), reinterpret_cast<const u8*>(first) + range.begin, lines, &few)) {
+      for (std::size_t i = 0; i < few.distinct; ++i) add(static_cast<value_t<Iterator>>(few.bytes[i]), few.counts[i]);
+      range.begin += lines;
+    }
   }
+  WARPSIFT_HOST_UNROLL
+  for (i64 at = range.begin; at < range.end; ++at) add(detail::element(first, at), 1);
 }
 
 template <class Policy, class Output>
 void clear_counts(const Policy& policy, const Output& counts, i64 size, counting how) {
   if (how == counting::add) return;
   detail::for_each_piece(policy, size, host_piece, [&](i64 /*piece*/, interval range) {
-    for (i64 at = range.begin; at < range.end; ++at) detail::store(counts, at, value_t<Output>{});
+    std::fill_n(counts + range.begin, range.size(), value_t<Output>{});
   });
 }
 

@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(count_threads, 1)
   __syncthreads();
   u32* mine = &counts[threadIdx.x % warp_lanes];
   detail::visit<2>(
-      first, {0, size}, team::grid(),
+      first, {0, size}, team::grid(count_threads),
       [&](value_t<Iterator> byte) { atomicAdd(mine + static_cast<u8>(byte) * warp_lanes, 1); },
       [&](const uint4& packet) {
         detail::for_each_in_packet<u32>(packet, [&](u32 word) {
@@ -65,7 +65,7 @@ __global__ void __launch_bounds__(count_threads, 1)
   for (unsigned i = threadIdx.x; i < bins << copy_bits; i += count_threads) slab_counts[i] = 0;
   __syncthreads();
   u32* mine = slab_counts + (threadIdx.x & ((1U << copy_bits) - 1));
-  detail::visit<2>(first, {0, size}, team::grid(), [&](value_t<Iterator> sample) {
+  detail::visit<2>(first, {0, size}, team::grid(count_threads), [&](value_t<Iterator> sample) {
     const u32 bin = binner(sample) - first_bin;
     if (bin < bins) atomicAdd(mine + (bin << copy_bits), 1);
   });
@@ -95,7 +95,7 @@ __device__ void count_in_place(const Iterator& first, interval range, team crew,
 template <class Iterator, class Binner, class Counter>
 __global__ void __launch_bounds__(count_threads)
     count_in_place_kernel(Iterator first, i64 size, Binner binner, Counter* out) {
-  histogram::count_in_place<1>(first, {0, size}, team::grid(), binner, out);
+  histogram::count_in_place<1>(first, {0, size}, team::grid(count_threads), binner, out);
 }
 
 template <class Iterator, class Binner, class Counter>
@@ -125,9 +125,9 @@ struct part_counter {
     constexpr int items = packet_items<value_t<Iterator>>;
     using counter = cub::BlockHistogram<u32, part_threads, items, shared_bins + 1, cub::BLOCK_HISTO_ATOMIC>;
     __shared__ typename counter::TempStorage storage;
-    if (binner.count > shared_bins) return in_place(part, team::block());
+    if (binner.count > shared_bins) return in_place(part, team::block(part_threads));
     detail::visit<4>(
-        first, part.items, team::block(),
+        first, part.items, team::block(part_threads),
         [&](value_t<Iterator> sample) { atomicAdd(&block_counts[binner(sample)], 1); },
         [&](const uint4& packet) {  // the atomic form has no barrier, so it serves a ragged last tile too
           u32 found[items];         // NOLINT(modernize-avoid-c-arrays)
@@ -136,7 +136,7 @@ struct part_counter {
           counter(storage).Composite(found, block_counts.data());
         });
     __syncthreads();
-    flush(part, team::block(), block_counts);
+    flush(part, team::block(part_threads), block_counts);
     __syncthreads();
   }
 

@@ -53,7 +53,7 @@ __device__ Total block_total(Total mine) {
 template <int Threads, class Result, class Iterator, class Output>
 __global__ void __launch_bounds__(Threads) small_sum_kernel(Iterator first, int size, Output out) {
   const auto total = sum::block_total<Threads>(
-      sum::thread_total<total_t<Result>, loads_in_flight>(first, {0, size}, {threadIdx.x, Threads}));
+      sum::thread_total<total_t<Result>, loads_in_flight>(first, {0, size}, team::block(Threads)));
   if (threadIdx.x == 0) detail::store(out, 0, static_cast<Result>(total));
 }
 
@@ -61,7 +61,7 @@ template <class Result, class Iterator, class Output>
 __global__ void __launch_bounds__(sum_threads) sum_kernel(Iterator first, i64 size, Output out, u64 key) {
   using total_type = total_t<Result>;
   meeting blocks(key);
-  const total_type mine = sum::thread_total<total_type, loads_in_flight>(first, {0, size}, team::grid());
+  const total_type mine = sum::thread_total<total_type, loads_in_flight>(first, {0, size}, team::grid(sum_threads));
   auto* partials = reinterpret_cast<total_type*>(blocks.enter().partials.data());
   total_type total = sum::block_total<sum_threads>(mine);
   if (threadIdx.x == 0) partials[blockIdx.x] = total;
@@ -114,7 +114,7 @@ struct part_adder {
 
   __device__ void by_block(const record_part& part) const {
     const total_type total = sum::block_total<part_threads>(
-        sum::thread_total<total_type, 2 * loads_in_flight>(first, part.items, team::block()));
+        sum::thread_total<total_type, 2 * loads_in_flight>(first, part.items, team::block(part_threads)));
     if (threadIdx.x == 0) sum::keep_part<Result>(part, total, out, ends);
     __syncthreads();
   }

@@ -27,7 +27,7 @@ __global__ void __launch_bounds__(exact_threads<value_t<Iterator>>)
   for (int word = 0; word < number::words; ++word) mine[word] = 0;
   const i64 round = thread_count() * (number::terms_between_carries / 2);
   for (i64 at = 0; at < size; at += round) {
-    detail::visit<(number::narrow ? 4 : 8)>(first, {at, detail::lesser(size, at + round)}, team::grid(),
+    detail::visit<(number::narrow ? 4 : 8)>(first, {at, detail::lesser(size, at + round)}, team::grid(threads),
                                             [&](real term) { mine.add(term); });
     mine.carry();
   }
@@ -47,6 +47,7 @@ __global__ void __launch_bounds__(exact_threads<value_t<Iterator>>)
   if (word < number::words && block[word] != 0) atomic_add(&room.tallies[word], static_cast<u64>(block[word]));
   if (!blocks.arrive()) return;
   if (word < number::words) block[word] = static_cast<i64>(::cuda::std::exchange(room.tallies[word], 0));
+  __threadfence();
   blocks.leave();
   if (threadIdx.x == 0) detail::store(out, 0, block.template rounded<Result>());
 }

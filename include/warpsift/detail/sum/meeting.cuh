@@ -41,10 +41,11 @@ __device__ meeting_table meetings;
 class meeting {
  public:
   __device__ explicit meeting(u64 key) : key_(key) {
-    if (blockIdx.x != 0 || threadIdx.x != 0) return;
-    for (u64 room = key; atomicCAS(&meetings<>.keys[room % meeting_rooms], 0, key) != 0; ++room) {
+    if (blockIdx.x == 0 && threadIdx.x == 0) {
+      for (u64 room = key; atomicCAS(&meetings<>.keys[room % meeting_rooms], 0, key) != 0; ++room) {
+      }
     }
-    __threadfence();
+    __syncwarp();  // or that thread would go through its whole share apart from its warp
   }
 
   __device__ meeting_table::room& enter() {
@@ -71,12 +72,10 @@ class meeting {
     return __syncthreads_or(last ? 1 : 0) != 0;
   }
 
-  /// For the last block, once it has read the room.
+  /// For the last block, once it has read the room and fenced what it wrote there.
   __device__ void leave() const {
     __syncthreads();
-    if (threadIdx.x != 0) return;
-    __threadfence();
-    atomicExch(&meetings<>.keys[room_], 0);
+    if (threadIdx.x == 0) atomicExch(&meetings<>.keys[room_], 0);
   }
 
  private:

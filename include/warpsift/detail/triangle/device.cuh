@@ -10,11 +10,6 @@ WARPSIFT_DEVICE_ABI_BEGIN
 inline constexpr int triangle_threads = 256;
 inline constexpr i64 span_items = 16384;
 
-template <class T, int Count>
-struct alignas(sizeof(T) * Count) group {
-  ::cuda::std::array<std::remove_const_t<T>, Count> items;
-};
-
 template <class A, class B, class Operation>
 __device__ void transform_part(const A& a, const B& b, i64 line, interval part, const Operation& operation) {
   for (i64 at = part.begin + threadIdx.x; at < part.end; at += blockDim.x)
