@@ -23,7 +23,7 @@ add_library(warpsift::warpsift ALIAS warpsift)
 target_include_directories(warpsift INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(warpsift INTERFACE cxx_std_17)
-target_link_libraries(warpsift INTERFACE warpsift::cccl)
+target_link_libraries(warpsift INTERFACE warpsift::cccl Threads::Threads)
 warpsift_define_io_target()
 
 if(WARPSIFT_INSTALL)

@@ -54,3 +54,4 @@ function(warpsift_define_io_target)
 endfunction()
 
 warpsift_define_cccl_target()
+find_package(Threads REQUIRED)

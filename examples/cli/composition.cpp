@@ -1,5 +1,4 @@
 // warpsift composition: the bases of each record.
-#include <warpsift/io/sequence_reader.hpp>
 #include <warpsift/io/tsv_row.hpp>
 
 #include <algorithm>
@@ -92,7 +91,7 @@ void add_composition(CLI::App& app) {
   composition.callback([settings] {
     settings->run([&](warpsift::io::output_file& output) {
       composition_writer writer(choose_counter(*settings), output);
-      for (const std::string& path : settings->files) warpsift::io::read_sequences(path, writer);
+      settings->read_sequences(writer, output);
       writer.flush(true);
     });
   });

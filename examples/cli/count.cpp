@@ -20,8 +20,10 @@ byte_totals count_files(const job& settings) {
   const counter_choice counter = choose_counter(settings);
   byte_totals totals{};
   std::vector<std::uint32_t> counts(256);
+  progress_bar bar(settings.stored_bytes(), false);
   for (const std::string& path : settings.files) {
     warpsift::io::read_bytes(path, counter.batch_bytes, [&](std::string_view bytes) {
+      bar.advance(bytes.size());
       counter.count(bytes, {0, static_cast<std::int64_t>(bytes.size())}, counts);
       for (std::size_t byte = 0; byte < 256; ++byte) totals[byte] += counts[byte];
     });

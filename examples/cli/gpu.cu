@@ -23,8 +23,9 @@ std::string gpu_problem() {
 
 warpsift::search_stream<char> gpu_search_stream(const warpsift::pattern_set& patterns,
                                                 const warpsift::search_options& options,
-                                                const warpsift::search_stream<char>::sink& sink) {
-  return {thrust::cuda::par, patterns, options, sink};
+                                                const warpsift::search_stream<char>::sink& sink,
+                                                const warpsift::stream_limits& limits) {
+  return {thrust::cuda::par, patterns, options, sink, limits};
 }
 
 byte_counter gpu_byte_counter() {

@@ -14,7 +14,8 @@ std::string gpu_problem();
 
 warpsift::search_stream<char> gpu_search_stream(const warpsift::pattern_set& patterns,
                                                 const warpsift::search_options& options,
-                                                const warpsift::search_stream<char>::sink& sink);
+                                                const warpsift::search_stream<char>::sink& sink,
+                                                const warpsift::stream_limits& limits);
 
 byte_counter gpu_byte_counter();
 

@@ -9,15 +9,12 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "gpu.hpp"
-
 namespace cli {
 namespace {
 
 constexpr double gpu_start_seconds = 0.5;
-constexpr double upload_seconds_per_byte = 1 / 7e9;
 
-double expected_bytes(const std::string& path) {
+double expected_size(const std::string& path) {
   constexpr double unknown = 100e6;
   constexpr double compression = 3.5;
   std::error_code failed;
@@ -50,17 +47,30 @@ int job::start_threads() const {
   return omp_get_max_threads();
 }
 
-bool job::takes_gpu(time_per_byte cost) const {
-  if (where == device::cpu) return false;
-  if (where == device::gpu) {
-    const std::string problem = gpu_problem();
-    if (!problem.empty()) throw std::runtime_error("--device gpu: " + problem);
-    return true;
+std::uint64_t job::stored_bytes() const {
+  std::uint64_t total = 0;
+  for (const std::string& path : files) {
+    std::error_code failed;
+    total += std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, failed);
+    if (failed) return 0;
   }
+  return total;
+}
+
+double job::expected_bytes() const {
   double bytes = 0;
-  for (const std::string& path : files) bytes += expected_bytes(path);
-  const double on_gpu = gpu_start_seconds + bytes * (upload_seconds_per_byte + cost.gpu);
-  return on_gpu < bytes * cost.one_core / start_threads() && gpu_problem().empty();
+  for (const std::string& path : files) bytes += expected_size(path);
+  return bytes;
+}
+
+bool job::wants_gpu(time_per_byte cost) const {
+  if (where != device::automatic) return where == device::gpu;
+  return gpu_start_seconds + expected_bytes() * cost.gpu < expected_bytes() * cost.one_core / start_threads();
+}
+
+bool job::accepts_gpu(const std::string& problem) const {
+  if (where == device::gpu && !problem.empty()) throw std::runtime_error("--device gpu: " + problem);
+  return problem.empty();
 }
 
 void job::run(const std::function<void(warpsift::io::output_file&)>& work, const std::string& also_read) const {

@@ -1,12 +1,14 @@
 // warpsift search: files -> search_stream -> TSV.
 #include <warpsift/io/pattern_reader.hpp>
-#include <warpsift/io/sequence_reader.hpp>
 #include <warpsift/io/tsv_writer.hpp>
 #include <warpsift/search_stream.hpp>
 
 #include <thrust/system/omp/execution_policy.h>
 
+#include <cmath>
+#include <future>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 
 #include "commands.hpp"
@@ -14,6 +16,24 @@
 
 namespace cli {
 namespace {
+
+using stream = warpsift::search_stream<char>;
+
+/// Opens its stream when the first record comes, so that the readers are already at work while CUDA starts.
+class late_stream {
+ public:
+  explicit late_stream(std::function<stream()> open) : open_(std::move(open)) {}
+
+  stream& get() { return stream_ ? *stream_ : stream_.emplace(open_()); }
+
+  void begin_record(std::string_view id) { get().begin_record(id); }
+  void append(const char* first, const char* last) { get().append(first, last); }
+  void append(const warpsift::record_batch<char>& batch) { get().append(batch); }
+
+ private:
+  std::function<stream()> open_;
+  std::optional<stream> stream_;
+};
 
 struct search_command {
   job settings;
@@ -49,18 +69,34 @@ struct search_command {
     }
   }
 
-  /// Both scans take time in proportion to the rows that they need to tell a match from chance.
+  /// A scan takes time in proportion to the rows that it needs to tell a match from chance. Seeds cost a lookup, and
+  /// a check for each chance match of a piece.
   [[nodiscard]] time_per_byte cost(const warpsift::pattern_set& patterns) const {
-    const bool both = letters == warpsift::alphabet::dna && options.strands == warpsift::strands::both;
-    const double rows = static_cast<double>(patterns.size()) * (both ? 2 : 1) * (14 + 2.5 * options.max_cost);
-    return {rows * 3e-12, rows * 2e-14};
+    const bool dna = letters == warpsift::alphabet::dna;
+    const double queries =
+        static_cast<double>(patterns.size()) * (dna && options.strands == warpsift::strands::both ? 2 : 1);
+    const double rows = queries * (14 + 2.5 * options.max_cost);
+    const double checks = queries * 3e-4 * std::pow(6.0, options.max_cost - 3) *
+                          std::pow(0.5, std::min(30.0, static_cast<double>(patterns[0].size())) - 20);
+    const double on_core = dna ? std::min(rows * 3e-12, 1.2e-9 + checks * 30e-9) : rows * 3e-12;
+    return {on_core, 1 / 30e9 + on_core / 200};
   }
 
-  [[nodiscard]] warpsift::search_stream<char> open_stream(const warpsift::pattern_set& patterns,
-                                                          const warpsift::search_stream<char>::sink& sink) const {
-    if (settings.takes_gpu(cost(patterns))) return gpu_search_stream(patterns, options, sink);
-    if (settings.start_threads() == 1) return {thrust::seq, patterns, options, sink};
-    return {thrust::omp::par, patterns, options, sink};
+  /// CUDA starts while the patterns' tables are built.
+  [[nodiscard]] stream open_stream(const warpsift::pattern_set& patterns, const stream::sink& sink) const {
+    warpsift::stream_limits limits;
+    limits.expected_size = static_cast<std::size_t>(settings.expected_bytes()) + 1;
+    if (settings.wants_gpu(cost(patterns))) {
+      const std::shared_future<std::string> problem = std::async(std::launch::async, gpu_problem);
+      try {
+        stream on_gpu = gpu_search_stream(patterns, options, sink, limits);
+        if (settings.accepts_gpu(problem.get())) return on_gpu;
+      } catch (const warpsift::cuda_error& cause) {
+        static_cast<void>(settings.accepts_gpu(problem.get().empty() ? cause.what() : problem.get()));
+      }
+    }
+    if (settings.start_threads() == 1) return {thrust::seq, patterns, options, sink, limits};
+    return {thrust::omp::par, patterns, options, sink, limits};
   }
 
   void run() const {
@@ -70,9 +106,9 @@ struct search_command {
           const warpsift::io::named_patterns named = load_patterns();
           check_lengths(named);
           warpsift::io::tsv_writer writer(output, named.names);
-          warpsift::search_stream<char> stream = open_stream(named.patterns, std::ref(writer));
-          for (const std::string& path : settings.files) warpsift::io::read_sequences(path, stream);
-          stream.finish();
+          late_stream hits([&] { return open_stream(named.patterns, std::ref(writer)); });
+          settings.read_sequences(hits, output);
+          hits.get().finish();
         },
         pattern_file);
   }
@@ -81,6 +117,7 @@ struct search_command {
 }  // namespace
 
 void add_search(CLI::App& app) {
+  using warpsift::engine;
   using warpsift::report;
   const auto command = std::make_shared<search_command>();
   CLI::App& search = *app.add_subcommand("search", "Find every place where a pattern matches within k edits");
@@ -102,12 +139,44 @@ void add_search(CLI::App& app) {
   add_choice<warpsift::alphabet>(search, "--alphabet", command->letters,
                                  {{"dna", warpsift::alphabet::dna}, {"text", warpsift::alphabet::text}},
                                  "dna: IUPAC codes in either case; text: exact bytes, for proteins too");
+  add_choice<warpsift::metric>(search, "--metric", command->options.metric,
+                               {{"edit", warpsift::metric::edit}, {"hamming", warpsift::metric::hamming}},
+                               "hamming counts substitutions only, and reports every place within k");
+  const auto add_pam = [&](const std::string& name, warpsift::pam_side side, const std::string& help) {
+    const auto set = [command, name, side](const std::string& pam) {
+      if (pam.empty()) throw CLI::ValidationError(name, "the PAM is empty");
+      command->options.pam = pam;
+      command->options.pam_side = side;
+    };
+    return search.add_option_function<std::string>(name, set, help)->type_name("SEQUENCE");
+  };
+  CLI::Option* pam3 =
+      add_pam("--pam", warpsift::pam_side::three_prime, "Letters that must follow the pattern exactly, such as NGG");
+  add_pam("--pam5", warpsift::pam_side::five_prime, "Letters that must precede it exactly, such as TTTV")
+      ->excludes(pam3);
+  add_choice<warpsift::text_ambiguity>(
+      search, "--text-ambiguity", command->options.text_ambiguity,
+      {{"mismatch", warpsift::text_ambiguity::mismatch}, {"match", warpsift::text_ambiguity::match}},
+      "Whether N and other ambiguous letters in the files match any base they stand for");
+  search
+      .add_option("--max-n-frac", command->options.max_n_fraction,
+                  "With --text-ambiguity match, the largest share of N in a hit")
+      ->type_name("F")
+      ->capture_default_str();
+  add_choice<engine>(search, "--engine", command->options.engine,
+                     {{"auto", engine::automatic},
+                      {"single", engine::single},
+                      {"sliced", engine::sliced},
+                      {"seeds", engine::seeds},
+                      {"diagonals", engine::diagonals}},
+                     "How to scan; all give the same hits");
   search.add_flag("-i,--ignore-case", command->ignore_case, "With --alphabet text, let A-Z match a-z");
   add_job_options(search, command->settings, "FASTA or FASTQ, plain, gzip or zstd");
   search.footer(
       "Prints a header and a tab-separated row a hit: pat_id text_id cost strand start end match_region cigar.\n"
       "Positions are 0-based, half-open, on the forward strand. Status is 0 on success and 2 on any error.\n\n"
-      "Example: warpsift search -p GTGYCAGCMGCCGCGGTAA -k 2 genome.fa.gz");
+      "Examples: warpsift search -p GTGYCAGCMGCCGCGGTAA -k 2 genome.fa.gz\n"
+      "          warpsift search -f guides.fa --pam NGG -k 3 -o sites.tsv genome.fa");
   search.callback([command] { command->run(); });
 }
 

@@ -17,6 +17,23 @@ namespace warpsift {
 inline constexpr std::size_t max_pattern_length = 16384;
 inline constexpr std::size_t max_pattern_count = std::size_t{1} << 24;
 
+namespace detail {
+
+template <class Symbols>
+void check_iupac(const Symbols& symbols, const std::string& whole) {
+  for (std::size_t i = 0; i < symbols.size(); ++i) {
+    const auto letter = static_cast<char>(symbols[i]);
+    if (bases_of(letter) != 0) continue;
+    const bool printable = letter >= ' ' && letter <= '~';
+    std::string message =
+        printable ? std::string("'") + letter + "'" : "byte " + std::to_string(static_cast<u8>(letter));
+    message += " at position " + std::to_string(i + 1) + " of the " + whole + " is not an IUPAC code";
+    throw invalid_argument(message);
+  }
+}
+
+}  // namespace detail
+
 /// One or more patterns over one alphabet, checked as they are added. A hit names its pattern by index.
 ///
 ///     warpsift::pattern_set primers(warpsift::alphabet::dna, {"GTGYCAGCMGCCGCGGTAA", "GGACTACNVGGGTWTCTAAT"});
@@ -50,7 +67,7 @@ class pattern_set {
     check_shape(static_cast<std::size_t>(detail::checked_size(first, last)), sizeof(symbol));
     std::vector<std::uint64_t> symbols;
     for (; first != last; ++first) symbols.push_back(detail::as_unsigned<symbol>(*first));
-    if (alphabet_ == warpsift::alphabet::dna) check_iupac(symbols);
+    if (alphabet_ == warpsift::alphabet::dna) detail::check_iupac(symbols, "pattern");
     patterns_.push_back(std::move(symbols));
     symbol_size_ = sizeof(symbol);
   }
@@ -80,16 +97,6 @@ class pattern_set {
     }
     if (!empty() && symbol_size != symbol_size_) {
       throw invalid_argument("all patterns of a set must have elements of the same size");
-    }
-  }
-
-  static void check_iupac(const std::vector<std::uint64_t>& symbols) {
-    for (std::size_t i = 0; i < symbols.size(); ++i) {
-      const auto letter = static_cast<char>(symbols[i]);
-      if (bases_of(letter) != 0) continue;
-      const bool printable = symbols[i] >= ' ' && symbols[i] <= '~';
-      const std::string name = printable ? std::string("'") + letter + "'" : "byte " + std::to_string(symbols[i]);
-      throw invalid_argument(name + " at position " + std::to_string(i + 1) + " of the pattern is not an IUPAC code");
     }
   }
 

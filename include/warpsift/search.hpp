@@ -18,21 +18,23 @@ namespace warpsift {
 
 namespace detail::search {
 
+template <class Policy, class Iterator>
+searcher<Policy> for_one_call(const Policy& policy, Iterator first, Iterator last, const pattern_set& patterns,
+                              const search_options& options) {
+  return {policy, patterns, options, detail::checked_size(first, last), lifetime::call};
+}
+
 template <class Policy, class Iterator, class Records>
-hit_list find_hits(const Policy& policy, Iterator first, Iterator last, const Records& division,
-                   const pattern_set& patterns, const search_options& options) {
+hit_list find_hits(const searcher<Policy>& prepared, Iterator first, Iterator last, const Records& division) {
   const i64 size = detail::checked_size(first, last);
-  const searcher<Policy> prepared(policy, patterns, options, false);
   prepared.compiled().template check_symbol<value_t<Iterator>>();
   return prepared.hits(detail::unwrap_symbols(first, size), size, division);
 }
 
 template <class Counter, class Policy, class Iterator, class Records>
-Counter count_hits(const Policy& policy, Iterator first, Iterator last, const Records& division,
-                   const pattern_set& patterns, const search_options& options) {
+Counter count_hits(const searcher<Policy>& prepared, Iterator first, Iterator last, const Records& division) {
   static_assert(std::is_integral_v<Counter>, "warpsift: the counter must be an integer type");
   const i64 size = detail::checked_size(first, last);
-  const searcher<Policy> prepared(policy, patterns, options, false);
   prepared.compiled().template check_symbol<value_t<Iterator>>();
   const u64 count = prepared.count(detail::unwrap_symbols(first, size), size, division);
   if (sizeof(Counter) <= sizeof(u64) && count > static_cast<u64>(std::numeric_limits<Counter>::max())) {
@@ -54,7 +56,8 @@ Counter count_hits(const Policy& policy, Iterator first, Iterator last, const Re
 template <class Policy, class Iterator>
 [[nodiscard]] hit_list search(const Policy& policy, Iterator first, Iterator last, const pattern_set& patterns,
                               const search_options& options = {}) {
-  return detail::search::find_hits(policy, first, last, detail::search::one_record{}, patterns, options);
+  return detail::search::find_hits(detail::search::for_one_call(policy, first, last, patterns, options), first, last,
+                                   detail::search::one_record{});
 }
 
 /// The same in a text of many records. No hit spans two.
@@ -64,7 +67,8 @@ template <class Policy, class Iterator>
 template <class Policy, class Iterator, class Offsets>
 [[nodiscard]] hit_list search(const Policy& policy, Iterator first, Iterator last, const records<Offsets>& division,
                               const pattern_set& patterns, const search_options& options = {}) {
-  return detail::search::find_hits(policy, first, last, division, patterns, options);
+  return detail::search::find_hits(detail::search::for_one_call(policy, first, last, patterns, options), first, last,
+                                   division);
 }
 
 /// How many hits `search` would return, without storing them. Throws `overflow_error` if `Counter` is too small.
@@ -73,14 +77,16 @@ template <class Policy, class Iterator, class Offsets>
 template <class Counter = std::uint64_t, class Policy, class Iterator>
 [[nodiscard]] Counter search_count(const Policy& policy, Iterator first, Iterator last, const pattern_set& patterns,
                                    const search_options& options = {}) {
-  return detail::search::count_hits<Counter>(policy, first, last, detail::search::one_record{}, patterns, options);
+  return detail::search::count_hits<Counter>(detail::search::for_one_call(policy, first, last, patterns, options),
+                                             first, last, detail::search::one_record{});
 }
 
 template <class Counter = std::uint64_t, class Policy, class Iterator, class Offsets>
 [[nodiscard]] Counter search_count(const Policy& policy, Iterator first, Iterator last,
                                    const records<Offsets>& division, const pattern_set& patterns,
                                    const search_options& options = {}) {
-  return detail::search::count_hits<Counter>(policy, first, last, division, patterns, options);
+  return detail::search::count_hits<Counter>(detail::search::for_one_call(policy, first, last, patterns, options),
+                                             first, last, division);
 }
 
 }  // namespace warpsift

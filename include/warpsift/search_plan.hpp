@@ -52,7 +52,9 @@ class search_plan {
   template <class Policy>
   search_plan(const Policy& policy, const pattern_set& patterns, const search_options& options,
               const search_capacity& capacity)
-      : capacity_(checked(capacity)), finder_(on_gpu(policy), patterns, options, detail::lifetime::object) {
+      : capacity_(checked(capacity)),
+        finder_(on_gpu(policy), patterns, options, static_cast<detail::i64>(capacity.text_size),
+                detail::lifetime::object) {
     memory_ = detail::carve_scratch(policy, detail::lifetime::object, [&](detail::carver& from) {
       const auto hits = static_cast<detail::i64>(capacity.hits);
       arrays_ = {finder_.compiled(), static_cast<detail::i64>(capacity.text_size),

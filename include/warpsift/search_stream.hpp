@@ -16,6 +16,8 @@ struct stream_limits {
   std::size_t chunk_size = 0;
   /// About how many bytes hits may take. Hits that have to wait beyond that go to a temporary file in `TMPDIR`.
   std::size_t hit_memory = std::size_t{256} << 20;
+  /// About how many symbols will come, which says how much preparation pays. Zero stands for a billion.
+  std::size_t expected_size = 0;
 };
 
 /// Hands a sink the hits that `search` would find in the whole text, in the same order, in bounded memory. The
@@ -28,7 +30,7 @@ struct stream_limits {
 ///     while (read(piece)) stream.append(piece.begin(), piece.end());
 ///     stream.finish();
 ///
-/// The sink runs on the caller's thread, within any of the three calls. After one of them throws, the stream is of
+/// The sink runs on the caller's thread, within any of the calls. After one of them throws, the stream is of
 /// no further use. Hits that `finish` has not flushed are lost when the stream is destroyed.
 template <class Symbol = char>
 class search_stream {
@@ -46,8 +48,12 @@ class search_stream {
     const bool best_only = options.report == report::best;
     if (best_only) options.report = report::minima;  // no window knows a long record's lowest cost
     driver_ = std::make_unique<detail::search::stream_driver<Symbol>>(
-        std::make_shared<const detail::search::searcher<Policy>>(policy, patterns, options, true), std::move(on_hit),
-        best_only, static_cast<detail::i64>(detail::lesser(chunk_size, most)),
+        std::make_shared<const detail::search::searcher<Policy>>(
+            policy, patterns, options,
+            limits.expected_size == 0 ? detail::search::unknown_text_size
+                                      : static_cast<detail::i64>(detail::lesser(limits.expected_size, most)),
+            detail::lifetime::object),
+        std::move(on_hit), best_only, static_cast<detail::i64>(detail::lesser(chunk_size, most)),
         static_cast<detail::i64>(detail::lesser(limits.hit_memory, most)));
   }
 
@@ -62,6 +68,11 @@ class search_stream {
     static_assert(sizeof(detail::value_t<Iterator>) == sizeof(Symbol), "warpsift: the stream has other elements");
     const detail::i64 size = detail::checked_size(first, last);
     guarded([&] { driver_->append(first, size); });
+  }
+
+  /// Adds a batch's text and records at once, which is faster than a call for each of many short records.
+  void append(const record_batch<Symbol>& batch) {
+    guarded([&] { driver_->append(batch); });
   }
 
   /// Ends the current record and delivers every hit that is left. More records may follow.

@@ -3,6 +3,7 @@
 
 #include <warpsift/divide.hpp>
 #include <warpsift/histogram.hpp>
+#include <warpsift/prepared.hpp>
 #include <warpsift/search.hpp>
 #include <warpsift/search_plan.hpp>
 #include <warpsift/search_stream.hpp>

@@ -33,6 +33,27 @@ class Search(CommandTest):
             found = [len(self.hits("-p", "GTGYCAGCMGCCGCGGTAA", "-k", k, "--report", report, genome)) for k in range(4)]
             self.assertEqual(found, counts)
 
+    def test_guides(self):
+        text = b">t\nTTTAGATTACAGATGGCCNATTACAGAAGG\n"
+        guide = ("-p", "GATTACAGA", "-k", 1, "-")
+        self.assertEqual(
+            self.hits(*guide, "--pam", "NGG", "--metric", "hamming", stdin=text),
+            ["GATTACAGA t 0 + 4 16 GATTACAGATGG 12=", "GATTACAGA t 1 + 18 30 NATTACAGAAGG 1X11="],
+        )
+        self.assertEqual(self.hits(*guide, "--pam5", "TTTV", stdin=text), ["GATTACAGA t 0 + 0 13 TTTAGATTACAGA 13="])
+        ambiguous = (*guide, "--text-ambiguity", "match")
+        self.assertEqual(self.hits(*ambiguous, stdin=text)[1:], ["GATTACAGA t 0 + 18 27 NATTACAGA 9="])
+        self.assertEqual(self.hits(*ambiguous, "--max-n-frac", 0.1, stdin=text)[1:], [])
+        self.assert_refused("'X' at position 1 of the PAM", "search", *guide, "--pam", "XGG")
+        self.assert_refused("excludes", "search", *guide, "--pam", "NGG", "--pam5", "TTTV")
+        self.assert_refused("from 0 to 1", "search", *guide, "--max-n-frac", 2)
+
+    def test_progress_shows_only_on_a_terminal(self):
+        pipe = self.folder / "pipe"
+        os.mkfifo(pipe)
+        with subprocess.Popen(["sh", "-c", f"(printf '>a\\nACGT'; sleep 1.3; echo ACGT) > '{pipe}'"]):
+            self.assertIn("MB read", self.on_terminal("search", *SEARCH, pipe, stream="stderr"))
+
     def test_bad_arguments(self):
         text = self.file("x.fa", FASTA)
         self.assert_refused("'X' at position 2", "search", "-p", "AXGT", "-k", 0, text)

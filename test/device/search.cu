@@ -1,8 +1,9 @@
 // The search tests on the GPU, and what only a GPU has: streams, allocators and graphs.
 #include <warpsift/search_plan.hpp>
 
-#include "../search/search.cpp"  // NOLINT(bugprone-suspicious-include)
-#include "../search/stream.cpp"  // NOLINT(bugprone-suspicious-include)
+#include "../search/engines.cpp"  // NOLINT(bugprone-suspicious-include)
+#include "../search/search.cpp"   // NOLINT(bugprone-suspicious-include)
+#include "../search/stream.cpp"   // NOLINT(bugprone-suspicious-include)
 #include "../support/streams.cuh"
 
 TEST_CASE("search runs on the policy's stream, with the policy's allocator") {
@@ -21,7 +22,8 @@ TEST_CASE("a search plan can be captured in a graph") {
   const test::stream work;
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     CAPTURE(seed);
-    const problem given = random_problem(seed, 300'000);
+    problem given = seed % 2 == 0 ? random_problem(seed, 300'000) : batch_problem(seed, 300'000);
+    given.options.engine = engines.at(seed % engines.size());
     const rows wanted = expected_rows(given);
     const placed_problem<gpu> at(given);
     warpsift::search_plan plan(work.policy(), at.patterns, given.options,
@@ -51,6 +53,16 @@ TEST_CASE("a search plan says when it is too small") {
   thrust::device_vector<std::uint8_t> count(1);
   plan.count(thrust::device, at.first() + 1, at.last(), count.begin());
   CHECK(gpu::fetch(count)[0] == 255);
+}
+
+TEST_CASE("what was prepared for the host is refused on the GPU") {
+  const std::string text = "GATTACA";
+  const warpsift::pattern_set patterns(warpsift::alphabet::dna, text);
+  const warpsift::prepared_text<> on_gpu(thrust::device, text.data(), text.data() + text.size());
+  const warpsift::prepared_text<> on_host(thrust::host, text.data(), text.data() + text.size());
+  CHECK(warpsift::search_count(thrust::device, on_gpu, patterns) == 1);
+  CHECK_THROWS_WITH((void)warpsift::search_count(thrust::device, on_host, patterns),
+                    "the text was prepared for the host, but the policy runs elsewhere");
 }
 
 TEST_CASE("running out of device memory is a cuda_error, and the next call works" * doctest::test_suite("huge")) {

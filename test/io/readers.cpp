@@ -21,12 +21,16 @@ struct collector {
   void append(const char* first, const char* last) { records.back().second.append(first, last); }
 };
 
-record_list records_in(const std::string& content) {
+record_list records_with(std::size_t threads, const std::string& content) {
   const folder place;
   collector all;
-  warpsift::io::read_sequences(place.file(content), all);
+  warpsift::io::read_sequences(place.file(content), all, {threads});
   return all.records;
 }
+
+record_list records_in(const std::string& content) { return records_with(1, content); }
+
+record_list records_in_parallel(const std::string& content) { return records_with(3, content); }
 
 record_list patterns_in(const std::string& content) {
   const folder place;
@@ -108,6 +112,43 @@ TEST_CASE("any wrapping, line end, encoding and compression gives the same recor
     }
     for (const std::string& form : saved_forms(text)) CHECK((records_in(form) == wanted));
   }
+}
+
+TEST_CASE("several threads read the same records as one") {
+  test::random dice(1);
+  const std::string letters = dice.text(4'500'000);
+  std::string reads;
+  for (std::size_t at = 0; at < 2'400'000; at += 80) {
+    reads += "@r" + std::to_string(at) + "\n" + letters.substr(at, 80) + "\n+\n" + dice.text(80, "@+I") + "\n";
+  }
+  const std::string fasta = ">a\n" + wrapped(letters, 60) + ">b\n;" + letters.substr(0, 99) + "\nAC\n";
+  const std::vector<std::string> files{
+      fasta,
+      replaced(fasta, '\n', "\r\n"),
+      replaced(reads, '\n', "\r"),
+      reads,
+      ">one line\n" + letters + "\n>b\nAC",
+      ">long " + letters + "\nAC\n;" + letters + "\nGT\n",
+      reads + "@long\n" + letters + "\n+\n" + letters + "\n" + reads,
+      "@wrapped\n" + wrapped(letters, 70) + "+\n" + wrapped(dice.text(letters.size(), "@+"), 70),
+      fasta + replaced(std::string(1'500'000, '>'), '>', ">\n")};
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const record_list wanted = records_in(files[i]);
+    CHECK_MESSAGE((records_in_parallel(files[i]) == wanted), i);
+    CHECK_MESSAGE((records_in_parallel(i % 2 == 0 ? bgzipped(files[i]) : zstd_packed(files[i])) == wanted), i);
+  }
+  const std::string packed = bgzipped(fasta);
+  CHECK((records_in_parallel(packed + gzipped(fasta)) == records_in(fasta + fasta)));
+
+  std::string flipped = packed;
+  flipped[packed.size() / 2] ^= 1;
+  for (const std::string& bad :
+       {fasta + "A\1\n" + fasta, reads + "@x\nAC\n+\nI\n" + reads, flipped, packed.substr(0, packed.size() - 28),
+        packed.substr(0, packed.size() - 999), packed + "more"}) {
+    CHECK(refusal(records_in, bad) != "accepted");
+    if (bad != flipped) CHECK(refusal(records_in_parallel, bad) == refusal(records_in, bad));
+  }
+  CHECK(refusal(records_in_parallel, flipped) != "accepted");
 }
 
 TEST_CASE("a damaged or foreign file is refused with its line and the cause") {

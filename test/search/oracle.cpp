@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
+#include <cmath>
 #include <map>
 #include <sstream>
 
@@ -24,14 +24,22 @@ bool letters_match(const problem& given, char pattern, char text) {
   if (iupac().count(upper(text)) == 0) return false;
   const std::string& allowed = iupac().at(upper(pattern));
   const std::string& bases = iupac().at(upper(text));
+  if (given.options.text_ambiguity == warpsift::text_ambiguity::match)
+    return allowed.find_first_of(bases) != std::string::npos;
   return std::includes(allowed.begin(), allowed.end(), bases.begin(), bases.end());
+}
+
+std::string reversed(const std::string& text) { return {text.rbegin(), text.rend()}; }
+
+bool has_5_prime_pam(const problem& given) {
+  return !given.options.pam.empty() && given.options.pam_side == warpsift::pam_side::five_prime;
 }
 
 /// One pattern against one strand, in that strand's own coordinates.
 class aligner {
  public:
-  aligner(const problem& given, const std::string& pattern, const std::string& text)
-      : options_(given.options), text_(text), length_(pattern.size()) {
+  aligner(const problem& given, const std::string& pattern, const std::string& text, std::string pam)
+      : given_(given), options_(given.options), text_(text), pam_(std::move(pam)), length_(pattern.size()) {
     for (const char letter : text) {
       std::vector<int>& penalties = penalties_.at(static_cast<unsigned char>(letter));
       if (!penalties.empty()) continue;
@@ -44,20 +52,43 @@ class aligner {
     std::vector<int> column = first_column();
     for (std::size_t at = 0; at < text_.size(); ++at) {
       advance(column, at);
-      costs.push_back(column.back());
+      costs.push_back(hamming() ? substitutions(at + 1) : column.back());
     }
+    const bool every_end = options_.report == warpsift::report::all || hamming() || !pam_.empty();
     rows found;
     bool descended = false;
     for (std::size_t end = 1; end < costs.size(); ++end) {
       descended = costs[end] < costs[end - 1] || (descended && costs[end] == costs[end - 1]);
       const bool valley = descended && (end + 1 == costs.size() || costs[end + 1] > costs[end]);
-      if (costs[end] > options_.max_cost || !(valley || options_.report == warpsift::report::all)) continue;
-      found.push_back(options_.traceback ? traced(end, costs[end]) : row{0, end - 1, end, 0, '+', costs[end], ""});
+      if (costs[end] > options_.max_cost || !(valley || every_end) || !has_pam(end)) continue;
+      const bool limits_n = options_.text_ambiguity == warpsift::text_ambiguity::match;
+      row hit{0, end - 1, end + pam_.size(), 0, '+', costs[end], ""};
+      const row full = options_.traceback || limits_n ? traced(end, costs[end]) : hit;
+      const std::string letters = text_.substr(full.start, full.end - full.start);
+      const auto n = std::count_if(letters.begin(), letters.end(), [](char letter) { return upper(letter) == 'N'; });
+      if (limits_n && 1000 * n > std::lround(1000 * options_.max_n_fraction) * static_cast<long>(letters.size()))
+        continue;
+      found.push_back(options_.traceback ? full : hit);
     }
     return found;
   }
 
  private:
+  [[nodiscard]] bool hamming() const { return options_.metric == warpsift::metric::hamming; }
+
+  [[nodiscard]] int substitutions(std::size_t end) const {
+    if (end < length_) return static_cast<int>(length_);
+    int count = 0;
+    for (std::size_t i = 0; i < length_; ++i) count += penalties(end - length_ + i)[i];
+    return count;
+  }
+
+  [[nodiscard]] bool has_pam(std::size_t end) const {
+    const std::string next = text_.substr(end, pam_.size());
+    return std::equal(pam_.begin(), pam_.end(), next.begin(), next.end(),
+                      [&](char a, char b) { return letters_match(given_, a, b); });
+  }
+
   [[nodiscard]] const std::vector<int>& penalties(std::size_t at) const {
     return penalties_[static_cast<unsigned char>(text_[at])];
   }
@@ -85,11 +116,11 @@ class aligner {
       matrix.push_back(matrix.back());
       advance(matrix.back(), at);
     }
-    std::string steps;
+    std::string steps(pam_.size(), '=');
     std::size_t j = end - from;
     for (std::size_t i = length_; i > 0;) {
       const int penalty = j == 0 ? 0 : penalties(from + j - 1)[i - 1];
-      if (j > 0 && matrix[j][i] == matrix[j - 1][i - 1] + penalty) {
+      if (hamming() || (j > 0 && matrix[j][i] == matrix[j - 1][i - 1] + penalty)) {
         steps += penalty == 0 ? '=' : 'X';
       } else {
         steps += j > 0 && matrix[j][i] == matrix[j - 1][i] + 1 ? 'D' : 'I';
@@ -97,7 +128,7 @@ class aligner {
       if (steps.back() != 'D') --i;
       if (steps.back() != 'I') --j;
     }
-    return {0, from + j, end, 0, '+', cost, cigar_of({steps.rbegin(), steps.rend()})};
+    return {0, from + j, end + pam_.size(), 0, '+', cost, cigar_of(has_5_prime_pam(given_) ? steps : reversed(steps))};
   }
 
   static std::string cigar_of(const std::string& steps) {
@@ -110,11 +141,20 @@ class aligner {
     return cigar;
   }
 
-  warpsift::search_options options_;
+  const problem& given_;
+  const warpsift::search_options& options_;
   const std::string& text_;
+  std::string pam_;
   std::size_t length_;
   std::array<std::vector<int>, 256> penalties_;
 };
+
+rows strand_hits(const problem& given, const std::string& pattern, const std::string& text) {
+  if (!has_5_prime_pam(given)) return aligner(given, pattern, text, given.options.pam).hits();
+  rows found = aligner(given, reversed(pattern), reversed(text), reversed(given.options.pam)).hits();
+  for (row& hit : found) std::tie(hit.start, hit.end) = std::make_pair(text.size() - hit.end, text.size() - hit.start);
+  return found;
+}
 
 rows rows_of_record(const problem& given, std::size_t record) {
   const bool both = given.letters == warpsift::alphabet::dna && given.options.strands == warpsift::strands::both;
@@ -122,10 +162,10 @@ rows rows_of_record(const problem& given, std::size_t record) {
   const std::string minus = both ? reverse_complement(plus) : "";
   rows found;
   for (std::size_t i = 0; i < given.patterns.size(); ++i) {
-    for (const row& hit : aligner(given, given.patterns[i], plus).hits()) {
+    for (const row& hit : strand_hits(given, given.patterns[i], plus)) {
       found.push_back({record, hit.start, hit.end, i, '+', hit.cost, hit.cigar});
     }
-    for (const row& hit : aligner(given, given.patterns[i], minus).hits()) {
+    for (const row& hit : strand_hits(given, given.patterns[i], minus)) {
       found.push_back({record, plus.size() - hit.end, plus.size() - hit.start, i, '-', hit.cost, hit.cigar});
     }
   }

@@ -22,6 +22,8 @@ template <class B, class Symbol>
 void check_wide(std::uint64_t seed) {
   problem given = random_problem(seed, 200'000);
   given.letters = alphabet::text;
+  given.options.pam.clear();
+  given.options.text_ambiguity = warpsift::text_ambiguity::mismatch;
   given.records.resize(1);
   const auto widened = [](const std::string& bytes) {
     std::vector<Symbol> symbols;

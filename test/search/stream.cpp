@@ -10,6 +10,7 @@ using warpsift::report;
 
 namespace {
 
+/// Pieces of an odd size go in batches.
 template <class B>
 rows stream_rows(const problem& given, const warpsift::stream_limits& limits, std::size_t piece) {
   rows found;
@@ -22,12 +23,26 @@ rows stream_rows(const problem& given, const warpsift::stream_limits& limits, st
     }
   };
   warpsift::search_stream<char> stream(B::policy(), {given.letters, given.patterns}, given.options, sink, limits);
-  for (std::size_t i = 0; i < given.records.size(); ++i) {
-    const std::string& record = given.records[i];
-    stream.begin_record(std::to_string(i));
-    for (std::size_t at = 0; at < record.size(); at += piece) {
-      stream.append(record.data() + at, record.data() + std::min(record.size(), at + piece));
+  const auto feed = [&](auto& handler, const auto& after_piece) {
+    for (std::size_t i = 0; i < given.records.size(); ++i) {
+      const std::string& record = given.records[i];
+      handler.begin_record(std::to_string(i));
+      for (std::size_t at = 0; at < record.size(); at += piece) {
+        handler.append(record.data() + at, record.data() + std::min(record.size(), at + piece));
+        after_piece();
+      }
     }
+  };
+  if (piece % 2 == 0) {
+    feed(stream, [] {});
+  } else {
+    warpsift::record_batch<char> batch;
+    feed(batch, [&] {
+      if (batch.text().size() < 3 * piece) return;
+      stream.append(batch);
+      batch.clear();
+    });
+    stream.append(batch);
   }
   stream.finish();
   CHECK(wrong_views == 0);
@@ -51,7 +66,7 @@ POLICY_TEST("a stream agrees with the plain dynamic program") {
     test::random dice(seed);
     const problem given = random_problem(seed + 1000, 100'000);
     const warpsift::stream_limits limits{dice.pick<std::size_t>({0, 37, 300, 2000}),
-                                         dice.pick<std::size_t>({20'000, 1 << 28})};
+                                         dice.pick<std::size_t>({20'000, 1 << 28}), 10'000};
     CHECK(difference(stream_rows<B>(given, limits, 1 + dice.below(500)), expected_rows(given)) == "");
   }
 }
@@ -60,7 +75,7 @@ POLICY_TEST("a stream follows flat valleys across many chunks") {
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
     CAPTURE(seed);
     const problem given = plateau_problem(seed, 400);
-    const warpsift::stream_limits limits{11 + 3 * seed, seed % 4 == 0 ? 1000U : 1U << 28};
+    const warpsift::stream_limits limits{11 + 3 * seed, seed % 4 == 0 ? 1000U : 1U << 28, 10'000};
     CHECK(difference(stream_rows<B>(given, limits, 1000), expected_rows(given)) == "");
   }
 }
@@ -71,6 +86,16 @@ POLICY_TEST("a stream keeps more tied best hits than fit in its memory") {
   const rows found = stream_rows<B>(given, {500, 4000}, 64);
   CHECK(found.size() == 901);
   CHECK(difference(found, expected_rows(given)) == "");
+}
+
+POLICY_TEST("a stream of many megabytes gives the hits of one call") {
+  problem given = batch_problem(1, 0);
+  given.options.report = report::minima;
+  test::random dice(1);
+  given.records = {planted_text(dice, given, 11'000'000, "ACGT"), planted_text(dice, given, 3'000'000, "ACGT")};
+  const rows wanted = search_rows<B>(given);
+  CHECK(wanted.size() > 3);
+  CHECK(difference(stream_rows<B>(given, {4'500'000}, 1'000'001), wanted) == "");
 }
 
 POLICY_TEST("a stream takes wide elements, and goes on after finish") {

@@ -65,7 +65,7 @@ inline named_patterns read_patterns(const std::string& path, alphabet letters) {
   detail::skip_to_content(input);
   detail::refuse_other_formats(input);
   if (input.peek() == '>' || input.peek() == '@') {
-    detail::sequence_parser<detail::pattern_collector>(input, collector).parse();
+    detail::sequence_parser<detail::pattern_collector>(input, collector).parse(detail::find_format(input));
   }
   for (std::string line; !input.at_end(); detail::skip_to_content(input)) {
     collector.begin_record({});

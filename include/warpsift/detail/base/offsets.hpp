@@ -4,6 +4,8 @@
 #include <warpsift/detail/base/iterator.hpp>
 #include <warpsift/records.hpp>
 
+#include <vector>
+
 namespace warpsift::detail {
 
 inline constexpr const char* bad_offsets_message = "record offsets must ascend from 0 to the size of the range";
@@ -85,6 +87,15 @@ record_shares<Offsets> host_shares(const records<Offsets>& division, i64 size, i
     if (!detail::offset_is_valid(division.first, i, count, size)) throw invalid_argument(bad_offsets_message);
   }
   return {division.first, count, size, share_size};
+}
+
+template <class Offsets>
+std::vector<i64> copy_of_offsets(const records<Offsets>& division, i64 size) {
+  const auto checked = detail::host_shares(division, size, size + 1);
+  std::vector<i64> offsets;
+  offsets.reserve(static_cast<std::size_t>(checked.records) + 1);
+  for (i64 i = 0; i <= checked.records; ++i) offsets.push_back(checked.offset(i));
+  return offsets;
 }
 
 }  // namespace warpsift::detail

@@ -49,6 +49,12 @@ inline constexpr bool runs_on_device = std::is_same_v<place_t<Policy>, on_device
 template <class Policy>
 inline constexpr bool runs_on_all_cores = std::is_same_v<place_t<Policy>, on_all_cores>;
 
+/// How long memory is held.
+enum class lifetime : u8 {
+  call,    ///< released in stream order, without waiting
+  object,  ///< may outlive the stream and serve other streams
+};
+
 /// Turns a wrong first argument into one readable compile error.
 template <class Policy>
 struct checked_place {

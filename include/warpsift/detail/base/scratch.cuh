@@ -5,10 +5,12 @@
 
 #include <thrust/memory.h>
 
+#include <cstring>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <type_traits>
+#include <vector>
 
 namespace warpsift::detail {
 
@@ -39,11 +41,6 @@ template <class Policy, class = void>
 inline constexpr bool has_allocator = false;
 template <class Policy>
 inline constexpr bool has_allocator<Policy, std::void_t<decltype(std::declval<Policy&>().get_allocator())>> = true;
-
-enum class lifetime : u8 {
-  call,    ///< released in stream order, without waiting
-  object,  ///< may outlive the stream and serve other streams
-};
 
 /// Owns device memory aligned to `scratch_alignment`.
 using scratch = std::shared_ptr<u8>;
@@ -98,6 +95,39 @@ scratch carve_scratch(const Policy& policy, lifetime life, const Layout& layout)
   scratch memory = detail::allocate_scratch(policy, sizes.used(), life);
   carver arrays(memory.get());
   layout(arrays);
+  return memory;
+}
+
+/// Copies host arrays to one allocation. `layout(place)` gets each one's address on the device from `place(array)`.
+template <class Policy, class Layout>
+scratch upload_tables(const Policy& policy, lifetime life, const Layout& layout) {
+  constexpr std::size_t worth_a_copy = 64 << 10;
+  cudaStream_t stream = detail::stream_of(policy);
+  std::vector<u8> image;  // small neighbours travel together
+  u8* image_at = nullptr;
+  // A copy from pageable memory has read its source by the time it returns.
+  const auto send = [&] {
+    detail::copy_async(image_at, image.data(), static_cast<i64>(image.size()), stream);
+    image.clear();
+  };
+  scratch memory = detail::carve_scratch(policy, life, [&](carver& from) {
+    layout([&](const auto& table) {
+      using item = typename std::decay_t<decltype(table)>::value_type;
+      item* to = from.take<item>(static_cast<i64>(table.size()));
+      const std::size_t bytes = table.size() * sizeof(item);
+      if (to != nullptr && bytes > worth_a_copy) {
+        send();
+        detail::copy_async(to, table.data(), static_cast<i64>(table.size()), stream);
+      } else if (to != nullptr && bytes > 0) {
+        if (image.empty()) image_at = reinterpret_cast<u8*>(to);
+        image.resize(static_cast<std::size_t>(reinterpret_cast<u8*>(to) - image_at) + bytes);
+        std::memcpy(image.data() + (image.size() - bytes), table.data(), bytes);
+      }
+      return to;
+    });
+  });
+  send();
+  if (life == lifetime::object) synchronize(stream);
   return memory;
 }
 

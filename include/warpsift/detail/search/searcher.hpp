@@ -16,7 +16,11 @@ inline constexpr i64 no_limit = std::numeric_limits<i64>::max();
 
 /// Patterns prepared for one back end. Each back end specialises it, with these members:
 ///
-///     searcher(policy, patterns, options, kept)    `kept`: it serves many calls
+///     searcher(policy, patterns, options, text_size, lifetime)
+///     searcher(policy, tables)                     from another searcher's `tables()`
+///     home()                                       -1 for the host, or the current GPU
+///     keep(policy, host_items, count)              a lasting copy where the policy runs
+///     feeder()                                     how a stream copies and pins its text
 ///     compiled()                                   the compiled_search
 ///     hits(text, size, records)                    a hit_list
 ///     count(text, size, records)                   how many hits there are

@@ -1,77 +1,14 @@
 // Undoes compression and UTF-16, each known by the first bytes of the input.
 #pragma once
 
-#include <warpsift/io/detail/source.hpp>
+#include <warpsift/io/detail/gzip.hpp>
 
 #include <iconv.h>
-#include <zlib.h>
 #include <zstd.h>
 
-#include <array>
-#include <limits>
 #include <new>
 
 namespace warpsift::io::detail {
-
-inline constexpr std::string_view gzip_magic = "\x1f\x8b";
-
-/// Any number of gzip members, which covers BGZF.
-class gzip_source : public source {
- public:
-  explicit gzip_source(std::unique_ptr<buffered_source> from) : source(from->name()), from_(std::move(from)) {
-    constexpr int gzip_wrapper = 16;
-    if (inflateInit2(&stream_, MAX_WBITS + gzip_wrapper) != Z_OK) throw std::bad_alloc();
-  }
-
-  ~gzip_source() override { inflateEnd(&stream_); }
-
-  std::size_t read(char* to, std::size_t size) override {
-    const auto room = static_cast<uInt>(std::min<std::size_t>(size, std::numeric_limits<uInt>::max()));
-    stream_.next_out = reinterpret_cast<Bytef*>(to);
-    stream_.avail_out = room;
-    while (stream_.avail_out == room && (in_member_ || begin_member())) {
-      const std::string_view input = from_->pending();
-      stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(input.data()));
-      stream_.avail_in = static_cast<uInt>(input.size());
-      const int status = inflate(&stream_, Z_NO_FLUSH);
-      from_->take(input.size() - stream_.avail_in);
-      if (status == Z_BUF_ERROR) refuse("the gzip data is cut short");
-      if (status != Z_OK && status != Z_STREAM_END) {
-        refuse(std::string("the gzip data is corrupt: ") + (stream_.msg != nullptr ? stream_.msg : zError(status)));
-      }
-      in_member_ = status == Z_OK;
-    }
-    return room - stream_.avail_out;
-  }
-
- private:
-  bool begin_member() {
-    const std::string_view head = from_->pending(14);
-    if (!starts_with(head, gzip_magic)) {
-      check_end();
-      return false;
-    }
-    constexpr int has_extra_field = 4;
-    bgzf_ = head.size() >= 14 && (head[3] & has_extra_field) != 0 && head.substr(12, 2) == "BC";
-    inflateReset(&stream_);
-    in_member_ = true;
-    return true;
-  }
-
-  /// Zeros may pad the file. BGZF closes with an empty block, without which a cut between two blocks would not show.
-  void check_end() {
-    for (std::string_view rest = from_->pending(); !rest.empty(); rest = from_->pending()) {
-      if (rest.find_first_not_of('\0') != std::string_view::npos) refuse("other data follows the gzip data");
-      from_->take(rest.size());
-    }
-    if (bgzf_ && stream_.total_out != 0) refuse("the BGZF data is cut short: its end-of-file block is missing");
-  }
-
-  std::unique_ptr<buffered_source> from_;
-  z_stream stream_{};
-  bool in_member_ = false;
-  bool bgzf_ = false;
-};
 
 class zstd_source : public source {
  public:
@@ -136,13 +73,15 @@ inline bool is_zstd(std::string_view head) {
   return skippable_frame || starts_with(head, "\x28\xb5\x2f\xfd");
 }
 
-/// The input as UTF-8 or other 8-bit text.
-inline std::unique_ptr<buffered_source> decoded(std::unique_ptr<source> from) {
+/// The input as UTF-8 or other 8-bit text. With `helpers`, they inflate the blocks of BGZF.
+inline std::unique_ptr<buffered_source> decoded(std::unique_ptr<source> from, thread_pool* helpers = nullptr) {
   constexpr int max_layers = 4;  // a download may be compressed twice; an archive can be made to contain itself
   auto input = std::make_unique<buffered_source>(std::move(from));
   for (int layer = 0; layer < max_layers; ++layer) {
-    const std::string_view head = input->pending(4);
-    if (starts_with(head, gzip_magic)) {
+    const std::string_view head = input->pending(18);
+    if (helpers != nullptr && bgzf_source::block_size(*input) != 0) {
+      from = std::make_unique<bgzf_source>(std::move(input), *helpers);
+    } else if (starts_with(head, gzip_magic)) {
       from = std::make_unique<gzip_source>(std::move(input));
     } else if (is_zstd(head)) {
       from = std::make_unique<zstd_source>(std::move(input));

@@ -20,7 +20,10 @@ inline std::string quoted(char byte) {
 
 class line_cursor {
  public:
-  explicit line_cursor(std::unique_ptr<buffered_source> from) : from_(std::move(from)) {}
+  explicit line_cursor(std::unique_ptr<buffered_source> from, std::uint64_t line = 1)
+      : from_(std::move(from)), line_(line) {}
+
+  [[nodiscard]] buffered_source& bytes() { return *from_; }
 
   std::string_view pending(std::size_t least = 1) { return from_->pending(least); }
 
@@ -96,7 +99,7 @@ class line_cursor {
 
  private:
   std::unique_ptr<buffered_source> from_;
-  std::uint64_t line_ = 1;
+  std::uint64_t line_;
 };
 
 }  // namespace warpsift::io::detail

@@ -47,26 +47,36 @@ inline void skip_to_content(line_cursor& input) {
   for (input.skip_white_space(); is_comment(input.peek()); input.skip_white_space()) input.skip_line();
 }
 
+enum class sequence_format : std::uint8_t { fasta, fastq };
+
+/// Moves to the first record. An empty file counts as FASTA.
+inline sequence_format find_format(line_cursor& input) {
+  skip_to_content(input);
+  refuse_other_formats(input);
+  const char first = input.peek();
+  if (first == '>' || input.at_end()) return sequence_format::fasta;
+  if (first == '@') return sequence_format::fastq;
+  const bool binary = input.pending().substr(0, 4096).find('\0') != std::string_view::npos;
+  input.refuse(binary ? "this is binary data, not FASTA or FASTQ"
+                      : "this is not FASTA or FASTQ: it begins with " + quoted(first) + ", not '>' or '@'");
+}
+
 template <class Handler>
 class sequence_parser {
  public:
   sequence_parser(line_cursor& input, Handler& handler) : input_(input), handler_(handler) {}
 
-  void parse() {
-    skip_to_content(input_);
-    if (input_.at_end()) return;
-    refuse_other_formats(input_);
-    const char first = input_.peek();
-    if (first == '>') {
+  /// FASTA may begin with any line, and FASTQ with any record.
+  void parse(sequence_format format) {
+    if (format == sequence_format::fasta) {
+      skip_to_content(input_);
       parse_fasta();
-    } else if (first == '@') {
-      while (!input_.at_end()) parse_fastq_record();
-    } else {
-      const bool binary = input_.pending().substr(0, 4096).find('\0') != std::string_view::npos;
-      input_.refuse(binary ? "this is binary data, not FASTA or FASTQ"
-                           : "this is not FASTA or FASTQ: it begins with " + quoted(first) + ", not '>' or '@'");
     }
+    while (!input_.at_end()) parse_fastq_record();
   }
+
+  /// Whether the input ended inside a line of FASTA letters.
+  [[nodiscard]] bool ended_in_letters() const { return ended_in_letters_; }
 
  private:
   /// Reads the rest of a line as a title, without the blanks around it, and returns its first word.
@@ -95,6 +105,7 @@ class sequence_parser {
         input_.take(done.read == 0 ? 1 : done.read, done.lines);
         handler_.append(letters.data(), letters.data() + done.letters);
       }
+      ended_in_letters_ = input_.at_end();
     }
   }
 
@@ -156,6 +167,7 @@ class sequence_parser {
   Handler& handler_;
   std::string title_;
   std::string repeated_title_;
+  bool ended_in_letters_ = false;
 };
 
 }  // namespace detail

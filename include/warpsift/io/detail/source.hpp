@@ -4,11 +4,16 @@
 #include <warpsift/error.hpp>
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <cstdint>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -45,25 +50,57 @@ class source {
   std::string name_;
 };
 
+/// Is told how many more bytes of a file have been read.
+using progress_sink = std::function<void(std::uint64_t)>;
+
 class file_source : public source {
  public:
   /// `-` is standard input.
-  explicit file_source(const std::string& path)
+  explicit file_source(const std::string& path, progress_sink on_progress = {})
       : source(path == "-" ? "standard input" : path),
+        on_progress_(std::move(on_progress)),
         descriptor_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     if (descriptor_ < 0) throw_system_error(name(), "open");
+    struct stat status{};
+    if (::fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
   }
 
   ~file_source() override { ::close(descriptor_); }
 
   std::size_t read(char* to, std::size_t size) override {
     while (!ended_) {
+      pollfd waiting{descriptor_, POLLIN, 0};
+      if (size_ < 0 && ::poll(&waiting, 1, 100) == 0) continue;
       const ssize_t got = ::read(descriptor_, to, size);
-      if (got > 0) return static_cast<std::size_t>(got);
-      if (got < 0 && errno != EINTR) throw_system_error(name(), "read");
-      ended_ = got == 0;  // a terminal would go on after Ctrl-D
+      if (got > 0) {
+        report(got);
+        return static_cast<std::size_t>(got);
+      }
+      if (got < 0 && errno != EINTR && errno != EAGAIN) throw_system_error(name(), "read");
+      if (got == 0) ended_ = true;  // a terminal would go on after Ctrl-D
     }
     return 0;
+  }
+
+  /// Lets a `read` that waits on another thread return.
+  void cancel() { ended_ = true; }
+
+  /// Negative unless it is a regular file.
+  [[nodiscard]] off_t size() const { return size_; }
+  [[nodiscard]] off_t position() const { return ::lseek(descriptor_, 0, SEEK_CUR); }
+
+  /// Reads bytes that lie within `size()`. Any number of threads may.
+  void read_at(off_t offset, char* to, std::size_t size) const {
+    for (std::size_t done = 0; done < size;) {
+      const ssize_t got = ::pread(descriptor_, to + done, size - done, offset + static_cast<off_t>(done));
+      if (got == 0) throw io_error(name() + ": the file became shorter while it was read");
+      if (got < 0 && errno != EINTR) throw_system_error(name(), "read");
+      if (got > 0) done += static_cast<std::size_t>(got);
+    }
+  }
+
+  void report(off_t bytes) const {
+    if (on_progress_) on_progress_(static_cast<std::uint64_t>(bytes));
   }
 
   /// Reads `size` bytes, or all that are left.
@@ -74,9 +111,30 @@ class file_source : public source {
   }
 
  private:
+  progress_sink on_progress_;
   int descriptor_;
-  bool ended_ = false;
+  off_t size_ = -1;
+  std::atomic<bool> ended_{false};
 };
+
+/// Any function with the signature of `read`.
+template <class Read>
+std::unique_ptr<source> source_of(std::string name, Read read) {
+  struct adapter : source {
+    adapter(std::string its_name, Read its_read) : source(std::move(its_name)), call(std::move(its_read)) {}
+    std::size_t read(char* to, std::size_t size) override { return call(to, size); }
+    Read call;
+  };
+  return std::make_unique<adapter>(std::move(name), std::move(read));
+}
+
+inline std::unique_ptr<source> memory_source(std::string name, std::string_view bytes) {
+  return source_of(std::move(name), [bytes](char* to, std::size_t size) mutable {
+    const std::size_t count = bytes.copy(to, size);
+    bytes.remove_prefix(count);
+    return count;
+  });
+}
 
 /// Lets a reader look at bytes before it takes them.
 class buffered_source : public source {
@@ -87,11 +145,13 @@ class buffered_source : public source {
   explicit buffered_source(std::unique_ptr<source> from)
       : source(from->name()), from_(std::move(from)), buffer_(capacity + padding) {}
 
-  /// The bytes not yet taken: at least `least` (a few hundred at most) unless the input ends first.
+  /// The bytes not yet taken: at least `least` (half the capacity at most) unless the input ends first.
   std::string_view pending(std::size_t least = 1) {
     if (end_ - begin_ < least) refill(least);
     return {buffer_.data() + begin_, end_ - begin_};
   }
+
+  [[nodiscard]] const source* origin() const { return from_.get(); }
 
   void take(std::size_t count) { begin_ += count; }
 

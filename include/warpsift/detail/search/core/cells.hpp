@@ -43,18 +43,18 @@ WARPSIFT_HOST_DEVICE inline interval run_beside(const u32* bitmap, i64 cells, i6
   return upwards ? interval{cell, next} : interval{next + 1, cell + 1};
 }
 
-/// How the scan divides a text among threads: `length` symbols each, counted from `origin`, which is zero or less
-/// so that each thread's loads are aligned.
+/// How the scan divides a range among threads: `length` symbols each, counted from `origin`.
 struct scan_segments {
   i64 origin;
   i64 length;
   i64 count;
 
   /// Long segments spread the warm-up thin; short ones keep a device of `threads` busy on a small text.
-  [[nodiscard]] static scan_segments over(i64 size, i64 misalignment, i64 block, i64 probes, i64 threads) {
-    const i64 even_share = divide_up(size, detail::greater<i64>(1, 2 * threads / probes));
-    const i64 length = detail::clamped<i64>(round_up(even_share, block), 2 * block, 2048);
-    return {-misalignment, length, divide_up(size + misalignment, length)};
+  [[nodiscard]] static scan_segments over(interval range, i64 block, i64 passes, i64 threads) {
+    const i64 even_share =
+        divide_up(range.size(), detail::greater<i64>(1, 2 * threads / detail::greater<i64>(passes, 1)));
+    const i64 length = detail::clamped<i64>(round_up(even_share, block), 128, 2048);
+    return {range.begin, length, divide_up(range.size(), length)};
   }
 };
 

@@ -11,7 +11,7 @@ inline constexpr int max_probe_rows = 64;
 
 /// A piece of a query with a share of its edits. Every hit of the query contains a match of one of its probes.
 ///
-/// A probe always reads the text forwards (a minus query's probes come from its reverse complement), across record
+/// A probe always reads the text forwards (a backward query's rows are reversed), across record
 /// borders, and sees only each element's low byte. All three can add matches, and none can lose one.
 struct probe {
   i64 first_row;  ///< where its rows begin among the rows of all probes
@@ -27,14 +27,20 @@ struct probe {
   }
 };
 
-/// Whether a text byte matches a probe's row, which holds a set of bases for DNA and a folded byte otherwise.
-WARPSIFT_HOST_DEVICE constexpr bool row_accepts(alphabet letters, u8 row, u8 byte) {
-  if (letters == alphabet::dna) {
-    const unsigned bases = bases_of(static_cast<char>(byte));
-    return bases != 0 && (bases & ~unsigned{row}) == 0;
+/// Which text bytes match a probe's row, which holds a set of bases for DNA and a folded byte otherwise.
+struct row_rule {
+  alphabet letters;
+  bool any_shared_base;
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE constexpr bool accepts_bases(unsigned row, unsigned bases) const {
+    return (bases & row) != 0 && (any_shared_base || (bases & ~row) == 0);
   }
-  return row == (letters == alphabet::text_ignore_case ? fold_case(byte) : byte);
-}
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE constexpr bool accepts(u8 row, u8 byte) const {
+    if (letters == alphabet::dna) return accepts_bases(row, bases_of(static_cast<char>(byte)));
+    return row == (letters == alphabet::text_ignore_case ? fold_case(byte) : byte);
+  }
+};
 
 /// A column of the dynamic program for a probe, in one `Word`, with the last row in the top bit.
 ///

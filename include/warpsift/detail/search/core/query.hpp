@@ -19,8 +19,10 @@ struct query {
   int length;
   int words;
   u32 pattern;
-  bool minus;       ///< reads the text backwards, with a complemented table
-  bool unfiltered;  ///< has no probes: every position is resolved
+  bool minus;       ///< its table is complemented
+  bool backward;    ///< reads the text backwards: on the minus strand, or on the plus strand towards a 5' PAM
+  bool unfiltered;  ///< has neither probes nor seeds: every position is resolved
+  bool seeded;
 
   [[nodiscard]] WARPSIFT_HOST_DEVICE int spare_bits() const { return words * word_bits - length; }
 };
@@ -31,13 +33,22 @@ struct query_set {
   const u64* symbols;    ///< ascending; symbol i is class i + 1, and every other one class 0
   const u8* byte_class;  ///< byte elements: the class of each of the 256
   int max_cost;
-  bool every_end;  ///< report all, not minima
+  bool every_end;  ///< every end within k is a hit, not only the minima
+  bool hamming;
+  int pam_length;
+  const u16*
+      pam;  ///< the classes that each letter accepts, in reading order: the plus strand's, then the minus strand's
+  double max_n_fraction;  ///< 1 where no hit is dropped for its Ns
+  i64 column_words;       ///< how much of a workspace a column takes
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE bool limits_n() const { return max_n_fraction < 1; }
 };
 
 /// How a text divides into records, and which part of it is searched.
 ///
-/// A hit's *anchor* is the text position of the last symbol that its alignment reads: its last one on the plus
-/// strand, its first on the minus strand. Work is divided by anchors, so each hit has exactly one owner.
+/// A hit's *anchor* is the text position of the last symbol that its alignment reads: its last one if the query
+/// reads forwards, its first if backwards. A PAM lies beyond it. Work is divided by anchors, so each hit has exactly
+/// one owner.
 struct text_layout {
   i64 size;
   interval owned;      ///< only hits anchored here are reported; the rest of the text is context
@@ -71,7 +82,7 @@ struct workspace {
   [[nodiscard]] WARPSIFT_HOST_DEVICE workspace from(i64 index) const { return {first + index * stride, stride}; }
 };
 
-/// One record as one query reads it: position 0 is the record's last symbol on the minus strand.
+/// One record as one query reads it: position 0 is the record's last symbol if it reads backwards.
 template <class Text>
 class strand_view {
  public:
@@ -82,8 +93,8 @@ class strand_view {
         table_(set.match_words + query_.table),
         symbols_(set.symbols + query_.symbols),
         byte_class_(set.byte_class),
-        origin_(query_.minus ? record.end - 1 : record.begin),
-        step_(query_.minus ? -1 : 1),
+        origin_(query_.backward ? record.end - 1 : record.begin),
+        step_(query_.backward ? -1 : 1),
         size_(record.size()) {}
 
   [[nodiscard]] WARPSIFT_HOST_DEVICE const query& pattern() const { return query_; }
@@ -94,19 +105,33 @@ class strand_view {
   [[nodiscard]] WARPSIFT_HOST_DEVICE i64 anchor_of(i64 end) const { return origin_ + (end - 1) * step_; }
 
   [[nodiscard]] WARPSIFT_HOST_DEVICE interval ends_of(interval anchors) const {
-    const i64 first = end_of(query_.minus ? anchors.end - 1 : anchors.begin);
+    const i64 first = end_of(query_.backward ? anchors.end - 1 : anchors.begin);
     return {first, first + anchors.size()};
+  }
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE u64 symbol_at(i64 position) const {
+    return detail::as_unsigned(detail::element(text_, origin_ + position * step_));
+  }
+
+  /// For a text of bytes.
+  [[nodiscard]] WARPSIFT_HOST_DEVICE int class_at(i64 position) const {
+    return byte_class_[symbol_at(position) & 0xff];
   }
 
   /// The rows that match the symbol at `position`.
   [[nodiscard]] WARPSIFT_HOST_DEVICE const u64* matches(i64 position) const {
-    const u64 symbol = detail::as_unsigned(detail::element(text_, origin_ + position * step_));
+    const u64 symbol = symbol_at(position);
     if constexpr (sizeof(value_t<Text>) == 1) {
       return table_ + i64{byte_class_[symbol]} * query_.words;
     } else {
       const i64 rank = detail::count_at_most(symbols_, query_.symbol_count, symbol);
       return table_ + (rank > 0 && symbols_[rank - 1] == symbol ? rank : 0) * query_.words;
     }
+  }
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE bool row_matches(int row, i64 position) const {
+    const auto bit = static_cast<unsigned>(row + query_.spare_bits());
+    return (matches(position)[bit / word_bits] >> bit % word_bits & 1) != 0;
   }
 
  private:

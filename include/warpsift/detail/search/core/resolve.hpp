@@ -2,6 +2,7 @@
 #pragma once
 
 #include <warpsift/detail/search/core/column.hpp>
+#include <warpsift/detail/search/core/conditions.hpp>
 
 namespace warpsift::detail::search {
 
@@ -61,10 +62,28 @@ WARPSIFT_HOST_DEVICE walk_result follow_costs(const strand_view<Text>& strand, C
   return result;
 }
 
+/// Calls `found(end, cost)` for each end within k substitutions.
+template <class Text, class Found>
+WARPSIFT_HOST_DEVICE void count_substitutions(const strand_view<Text>& strand, interval ends, const query_set& set,
+                                              const Found& found) {
+  const int length = strand.pattern().length;
+  for (i64 end = detail::greater<i64>(ends.begin, length); end < ends.end; ++end) {
+    if (!search::pam_follows(strand, set, end)) continue;
+    int cost = 0;
+    for (int row = 0; row < length && cost <= set.max_cost; ++row)
+      cost += strand.row_matches(row, end - length + row) ? 0 : 1;
+    if (cost <= set.max_cost) found(end, cost);
+  }
+}
+
 /// `follow_costs` from a fresh column. No alignment within k is longer than m + k, so that much warm-up is exact.
 template <class Text, class Found>
 WARPSIFT_HOST_DEVICE walk_result walk(const strand_view<Text>& strand, interval ends, const query_set& set,
                                       workspace memory, const Found& found) {
+  if (set.hamming) {
+    search::count_substitutions(strand, ends, set, found);
+    return {};
+  }
   const query& pattern = strand.pattern();
   const i64 from = detail::greater<i64>(0, ends.begin - 1 - pattern.length - set.max_cost);
   if (pattern.words == 1) return search::follow_costs(strand, short_column(pattern), from, ends, set, found);
@@ -98,17 +117,21 @@ struct resolved_range {
   open_site open;
 };
 
-/// Passes a walk's hits on as sites. A lambda would do, but nvcc cannot be told that it may call host-only code.
+/// Passes a walk's hits on as sites if they meet the conditions. A lambda would do, but nvcc cannot be told that it
+/// may call host-only code.
 template <class Text, class Found>
 struct as_sites {
   const strand_view<Text>& strand;
+  const query_set& set;
+  workspace memory;
   const Found& found;
   i64 record;
   u32 query;
 
   WARPSIFT_CALLS_USER_CODE
   WARPSIFT_HOST_DEVICE void operator()(i64 end, int cost) const {
-    found(record, site{strand.anchor_of(end), query, cost});
+    if (search::meets_conditions(strand, set, end, cost, memory))
+      found(record, site{strand.anchor_of(end), query, cost});
   }
 };
 
@@ -122,9 +145,9 @@ WARPSIFT_HOST_DEVICE resolved_range resolve(const Text& text, const text_layout&
     const interval bounds = layout.record(record);
     const strand_view<Text> strand(text, bounds, set, query_index);
     const walk_result walked = search::walk(strand, strand.ends_of(anchors.within(bounds)), set, memory,
-                                            as_sites<Text, Found>{strand, found, record, query_index});
+                                            as_sites<Text, Found>{strand, set, memory, found, record, query_index});
     // A record's first end costs m or falls, so only the piece that the strand enters mid-record can be open.
-    if (walked.open_end != 0) {
+    if (walked.open_end != 0 && search::meets_conditions(strand, set, walked.open_end, walked.open_cost, memory)) {
       result.open = {{strand.anchor_of(walked.open_end), query_index, walked.open_cost}, record};
     }
     result.flat = result.flat && walked.last == trend::flat;

@@ -105,40 +105,73 @@ struct placed_hit {
   }
 };
 
-WARPSIFT_HOST_DEVICE inline placed_hit without_traceback(const site& found) {
-  return {found.anchor, 0, 1, found.query, found.cost, 0};
+/// A hit of `length` symbols up to its anchor, and its PAM.
+WARPSIFT_HOST_DEVICE inline placed_hit placed_at(const site& found, const query_set& set, int length) {
+  const i64 start = set.queries[found.query].backward ? found.anchor - set.pam_length : found.anchor + 1 - length;
+  return {start, 0, static_cast<u32>(length + set.pam_length), found.query, found.cost, 0};
 }
+
+/// Calls `take(op, count)` with the steps of an alignment from its end back, and returns how much text it covers.
+template <class Text, class Take>
+WARPSIFT_HOST_DEVICE int trace_steps(const strand_view<Text>& strand, const query_set& set, i64 end, int cost,
+                                     workspace memory, Take& take) {
+  const query& pattern = strand.pattern();
+  if (cost == 0) {
+    take(cigar_op::match, pattern.length);
+  } else if (set.hamming) {
+    for (int row = pattern.length - 1; row >= 0; --row) {
+      take(strand.row_matches(row, end - pattern.length + row) ? cigar_op::match : cigar_op::mismatch, 1);
+    }
+  } else {
+    const trace_band band(strand, end, cost, memory);
+    int column = band.columns() - 1;
+    for (int row = pattern.length - 1; row >= 0;) {
+      const cigar_op op = column < 0 ? cigar_op::insertion : band.step(column, row + pattern.spare_bits());
+      take(op, 1);
+      if (op != cigar_op::deletion) --row;
+      if (op != cigar_op::insertion) --column;
+    }
+    return band.columns() - 1 - column;
+  }
+  return pattern.length;
+}
+
+/// Joins steps into runs.
+struct run_writer {
+  cigar_run* runs;
+  u32 count = 0;
+  cigar_run last{0};
+
+  WARPSIFT_HOST_DEVICE void operator()(cigar_op op, int steps) {
+    if (op != last.op()) {
+      if (last.length() != 0) runs[count++] = last;
+      last.packed = static_cast<u32>(op);
+    }
+    last.packed += static_cast<u32>(steps) << 4;
+  }
+};
 
 /// Traces a site back and writes its CIGAR to `runs + slot`.
 template <class Text>
 WARPSIFT_HOST_DEVICE placed_hit trace(const Text& text, const text_layout& layout, const query_set& set,
                                       const site& found, workspace memory, cigar_run* runs, i64 slot) {
-  constexpr u32 one_step = 1 << 4;
   const strand_view<Text> strand(text, layout.record(layout.record_at(found.anchor)), set, found.query);
-  const query& pattern = strand.pattern();
   runs += slot;
-  u32 count = 0;
-  auto length = static_cast<u32>(pattern.length);
-  cigar_run run{length * one_step | static_cast<u32>(cigar_op::match)};
-  if (found.cost > 0) {
-    const trace_band band(strand, strand.end_of(found.anchor), found.cost, memory);
-    int column = band.columns() - 1;
-    for (int row = pattern.length - 1, steps = 0; row >= 0; ++steps) {
-      const cigar_op op = column < 0 ? cigar_op::insertion : band.step(column, row + pattern.spare_bits());
-      if (steps > 0 && op != run.op()) runs[count++] = run;
-      run.packed = (steps > 0 && op == run.op() ? run.packed : static_cast<u32>(op)) + one_step;
-      if (op != cigar_op::deletion) --row;
-      if (op != cigar_op::insertion) --column;
-    }
-    length = static_cast<u32>(band.columns() - 1 - column);
+  run_writer writer{runs};
+  writer(cigar_op::match, set.pam_length);
+  placed_hit placed =
+      placed_at(found, set, search::trace_steps(strand, set, strand.end_of(found.anchor), found.cost, memory, writer));
+  runs[writer.count] = writer.last;
+  placed.slot = slot;
+  placed.runs = writer.count + 1;
+  // The steps came against the reading order, which is the pattern's own unless it was read towards a 5' PAM.
+  if (strand.pattern().backward != strand.pattern().minus) return placed;
+  for (u32 i = 0; i < placed.runs / 2; ++i) {
+    const cigar_run run = runs[i];
+    runs[i] = runs[placed.runs - 1 - i];
+    runs[placed.runs - 1 - i] = run;
   }
-  runs[count++] = run;
-  for (u32 i = 0; i < count / 2; ++i) {
-    run = runs[i];
-    runs[i] = runs[count - 1 - i];
-    runs[count - 1 - i] = run;
-  }
-  return {pattern.minus ? found.anchor : found.anchor + 1 - length, slot, length, found.query, found.cost, count};
+  return placed;
 }
 
 /// The hit as the caller sees it.

@@ -93,7 +93,7 @@ __global__ void __launch_bounds__(order_threads) trace_kernel(Text text, const r
     placed_hit placed{unused_slot, 0, 0, 0, 0, 0};
     if (slot < count) {
       const site place = found.sites[slot];
-      placed = job.runs_per_hit == 0 ? without_traceback(place)
+      placed = job.runs_per_hit == 0 ? placed_at(place, found.set, 1)
                                      : search::trace(text, found.layout, found.set, place, memory, job.unordered_runs,
                                                      slot * job.runs_per_hit);
     }
@@ -126,10 +126,10 @@ void order_hits(const Text& text, const resolve_job& found, const order_job& job
 /// Waits for the stream and copies the first `count` hits to the host.
 inline hit_list download_hits(const order_job& job, i64 count, cudaStream_t stream) {
   if (count == 0) return {};
-  std::vector<hit> hits(static_cast<std::size_t>(count));
+  std::vector<hit> hits = detail::large_vector<hit>(static_cast<std::size_t>(count));
   detail::copy_async(hits.data(), job.hits, count, stream);
   synchronize(stream);
-  std::vector<cigar_run> runs(hits.back().cigar_offset + hits.back().cigar_size);
+  std::vector<cigar_run> runs = detail::large_vector<cigar_run>(hits.back().cigar_offset + hits.back().cigar_size);
   detail::copy_async(runs.data(), job.runs, static_cast<i64>(runs.size()), stream);
   synchronize(stream);
   return {std::move(hits), std::move(runs)};

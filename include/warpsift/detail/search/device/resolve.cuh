@@ -19,9 +19,8 @@ struct search_state {
 };
 
 enum class resolve_pass : u8 {
-  lowest,  ///< for report `best`: find each record's lowest cost
-  hits,    ///< list the hits, and note which cells are flat and which have an open site
-  open,    ///< decide the open sites, looking back over flat cells a word of the bitmap at a time
+  hits,  ///< list the hits, and note which cells are flat and which have an open site
+  open,  ///< decide the open sites, looking back over flat cells a word of the bitmap at a time
 };
 
 struct resolve_job {
@@ -33,7 +32,8 @@ struct resolve_job {
   u32* candidates;  ///< each of these three holds a bitmap for each query
   u32* flat;
   u32* open;
-  int* lowest;  ///< for each record; null unless the report is `best`
+  bool seeks_lowest;  ///< this round only finds each record's lowest cost
+  int* lowest;        ///< for each record; null unless the report is `best`
   site* sites;
   i64 capacity;
   search_state* state;
@@ -49,7 +49,7 @@ class site_writer {
   __device__ explicit site_writer(const resolve_job& job) : job_(job) {}
 
   __device__ void operator()(i64 record, const site& found) {
-    if (job_.pass == resolve_pass::lowest) {
+    if (job_.seeks_lowest) {
       if (record != record_ || found.cost < cost_) atomicMin(job_.lowest + record, found.cost);
       cost_ = record == record_ ? min(cost_, found.cost) : found.cost;
       record_ = record;
@@ -96,7 +96,7 @@ __device__ void resolve_cell(const Text& text, const resolve_job& job, i64 word,
     if (result.open.exists()) atomicOr(job.open + word, 1U << bit);
   } else if (job.pass == resolve_pass::open) {
     const interval flat =
-        run_beside(job.flat + bitmap * job.grid.words(), job.grid.cells(), cell, job.set.queries[query].minus);
+        run_beside(job.flat + bitmap * job.grid.words(), job.grid.cells(), cell, job.set.queries[query].backward);
     if (search::entered_downwards(text, job.layout, job.set, result.open, job.grid.anchors(flat), memory)) {
       writer(result.open.record, result.open.place);
     }
@@ -116,6 +116,7 @@ __global__ void __launch_bounds__(resolve_threads) resolve_kernel(Text text, con
   for (i64 first = thread_rank() / warp_lanes * job.words_per_warp; first < words;
        first += thread_count() / warp_lanes * job.words_per_warp) {
     const u32 bits = lane < job.words_per_warp && first + lane < words ? bitmaps[first + lane] : 0;
+    if (!__any_sync(all_lanes, bits != 0)) continue;
     int before = 0;
     int total = 0;
     warp_scan(storage[threadIdx.x / warp_lanes]).ExclusiveSum(__popc(bits), before, total);
@@ -133,24 +134,12 @@ __global__ void __launch_bounds__(resolve_threads) resolve_kernel(Text text, con
   writer.finish();
 }
 
-/// Makes every cell a candidate for the queries that have no probes.
-template <class = void>
-__global__ void mark_unfiltered_kernel(const resolve_job job) {
-  const i64 words = job.grid.words();
-  for (i64 word = thread_rank(); word < words * job.queries; word += thread_count()) {
-    if (!job.set.queries[job.first_query + word / words].unfiltered) continue;
-    const i64 cells_left = job.grid.cells() - word % words * 32;
-    job.candidates[word] = cells_left >= 32 ? ~0U : (1U << cells_left) - 1;
-  }
-}
-
 /// Runs one pass on at most `threads` threads, for which `job.memory` has room.
 template <class Text>
 void resolve_cells(const Text& text, resolve_job job, resolve_pass pass, i64 threads, cudaStream_t stream) {
   const i64 words = job.grid.words() * job.queries;
   job.pass = pass;
   job.words_per_warp = static_cast<int>(detail::clamped<i64>(words / (threads / warp_lanes), 1, warp_lanes));
-  if (pass == resolve_pass::lowest) job.set.every_end = true;  // the lowest end of all is always in a valley
   const i64 wanted = divide_up(words, job.words_per_warp) * warp_lanes;
   const unsigned blocks = grid_for(detail::lesser(wanted, threads), resolve_threads);
   detail::launch(resolve_kernel<Text>, blocks, resolve_threads, stream, text, job);

@@ -1,180 +1,172 @@
-// The scan stage on the device: each thread runs one probe over one segment of the text, and sets the bits of the
-// cells where hits may be anchored.
+// The scan stage on the device: runs the engines, which set the bits of the cells where hits may be anchored.
 #pragma once
 
-#include <warpsift/detail/base/device.cuh>
-#include <warpsift/detail/search/core/cells.hpp>
-#include <warpsift/detail/search/core/probe.hpp>
-#include <warpsift/detail/search/planner.hpp>
+#include <warpsift/detail/search/compile.hpp>
+#include <warpsift/detail/search/device/diagonals.cuh>
+#include <warpsift/detail/search/device/resolve.cuh>
+#include <warpsift/detail/search/device/seeds.cuh>
+#include <warpsift/detail/search/device/single.cuh>
+#include <warpsift/detail/search/device/sliced.cuh>
+#include <warpsift/detail/search/plan/sliced_table.hpp>
 
-#include <cuda/std/array>
-#include <cuda/std/bit>
+#include <algorithm>
+#include <vector>
 
 namespace warpsift::detail::search {
 WARPSIFT_DEVICE_ABI_BEGIN
 
-inline constexpr scan_costs device_scan_costs{32, 6, 250};
-inline constexpr int scan_threads = 256;  // one for each entry of the match table
-inline constexpr int quad_symbols = 16;
-inline constexpr int load_quads = 4;  // a thread loads whole sectors, since its neighbours read far away
-inline constexpr int load_symbols = load_quads * quad_symbols;
+inline constexpr back_end_costs device_costs{
+    {32, 6, 250, 1.45e-5}, {4, 3, 340, 1.06e-5, max_sliced_rows}, 16, {0.01, 0.008, 0.04}};
 
-struct scan_job {
-  const probe* probes;  ///< one for each `blockIdx.y`
-  const u8* probe_rows;
-  alphabet letters;
-  i64 size;
-  scan_segments segments;
-  cell_grid grid;
-  u32* candidates;  ///< a bitmap for each query from `first_query`
-  u32 first_query;
+/// Fills a bitmap of the barren cells, and after it one of the ambiguous ones.
+template <class Text>
+__global__ void survey_kernel(Text text, const resolve_job job, i64 reach, u32* bitmaps) {
+  const i64 words = job.grid.words();
+  for (i64 cell = thread_rank(); cell < words * warp_lanes; cell += thread_count()) {
+    const terrain kind =
+        cell >= job.grid.cells()
+            ? terrain::plain
+            : search::survey(text, job.layout.size, job.grid.anchors({cell, cell + 1}), reach, job.set.limits_n());
+    const u32 barren = __ballot_sync(all_lanes, kind == terrain::barren);
+    const u32 ambiguous = __ballot_sync(all_lanes, kind == terrain::ambiguous);
+    if (cell % warp_lanes != 0) continue;
+    bitmaps[cell / warp_lanes] = barren;
+    bitmaps[words + cell / warp_lanes] = ambiguous;
+  }
+}
+
+/// Makes a candidate of each cell that a query's engine cannot speak for.
+template <class = void>
+__global__ void mark_unscanned_kernel(const resolve_job job, const u32* terrains) {
+  const i64 words = job.grid.words();
+  for (i64 at = thread_rank(); at < words * job.queries; at += thread_count()) {
+    const query& each = job.set.queries[job.first_query + at / words];
+    const i64 word = at % words;
+    const i64 cells_left = job.grid.cells() - word * 32;
+    if (each.unfiltered)
+      job.candidates[at] =
+          (cells_left >= 32 ? ~0U : (1U << cells_left) - 1) & (terrains == nullptr ? ~0U : ~terrains[word]);
+    if (each.seeded && terrains != nullptr) job.candidates[at] = terrains[words + word];
+  }
+}
+
+class device_scanner {
+ public:
+  /// Whether an engine takes many queries in one pass over the text.
+  static bool scans_together(const compiled_search& search) {
+    return !search.scans.seeds.empty() || (search.scans.probe_engine == engine::sliced && search.symbol_size == 1);
+  }
+
+  explicit device_scanner(const compiled_search& search)
+      : shifts_(shifts_of(search.scans.probes)),
+        seeds_(search.scans.seeds.host_view()),
+        has_unfiltered_(std::any_of(search.queries.begin(), search.queries.end(),
+                                    [](const query& each) { return each.unfiltered; })) {
+    const engine chosen = search.symbol_size == 1 ? search.scans.probe_engine : engine::single;
+    std::vector<probe> side_by_side;
+    for (const probe& each : search.scans.probes) {
+      if (chosen == engine::diagonals) {
+        diagonal_.host.push_back(each);
+        diagonal_words_ = std::max(diagonal_words_, diagonal_layout(each).words);
+      } else if (chosen == engine::sliced && each.rows <= max_sliced_rows) {
+        side_by_side.push_back(each);
+      } else {
+        (each.rows <= 32 ? narrow_ : wide_).host.push_back(each);
+      }
+    }
+    if (side_by_side.empty()) return;
+    sliced_ = sliced_table(std::move(side_by_side), search.scans.probe_rows, search.rule, warp_lanes, padded_rows);
+  }
+
+  template <class Place>
+  void place_tables(const compiled_search& search, const Place& place) {
+    for (probe_list* list : {&narrow_, &wide_, &diagonal_}) list->device = place(list->host);
+    probe_rows_ = place(search.scans.probe_rows);
+    sliced_probes_ = place(sliced_.probes);
+    sliced_view_ = {place(sliced_.groups), place(sliced_.table), place(sliced_.classes.of_byte),
+                    sliced_.classes.count()};
+    seeds_.seeds = place(search.scans.seeds.seeds);
+    seeds_.starts = place(search.scans.seeds.starts);
+    seeds_.entries = place(search.scans.seeds.entries);
+  }
+
+  /// Fills the job's bitmaps of candidates, which are clear.
+  template <class Text>
+  void scan(const Text& text, const compiled_search& search, const resolve_job& round, u32* terrains,
+            cudaStream_t stream) const {
+    constexpr bool of_bytes = sizeof(value_t<Text>) == 1;  // wider elements have the single engine only
+    const interval all{0, round.layout.size};
+    const interval anchors = round.grid.owned;
+    scan_job job{nullptr,
+                 probe_rows_,
+                 search.rule,
+                 all.end,
+                 all.within({anchors.begin - shifts_.end, anchors.end - shifts_.begin}),
+                 {},
+                 {round.grid, round.candidates, round.first_query, terrains}};
+    if constexpr (of_bytes) {
+      if (terrains != nullptr && round.first_query == 0) {
+        detail::launch(survey_kernel<Text>, grid_for(round.grid.cells(), scan_threads), scan_threads, stream, text,
+                       round, search.reach(), terrains);
+      }
+    }
+    if (has_unfiltered_ || (terrains != nullptr && seeds_.length != 0)) {
+      detail::launch(mark_unscanned_kernel<>, grid_for(round.grid.words() * round.queries, scan_threads), scan_threads,
+                     stream, round, terrains);
+    }
+    if (const i64 count = narrow_.select(round, job)) search::scan_singly<u32>(text, job, count, stream);
+    if (const i64 count = wide_.select(round, job)) search::scan_singly<u64>(text, job, count, stream);
+    if constexpr (of_bytes) {
+      if (const i64 count = diagonal_.select(round, job))
+        search::scan_diagonals(text, job, count, diagonal_words_, stream);
+      scan_groups(text, job, stream);
+      job.ends = all.within(search.scans.seeds.positions_for(anchors));
+      if (seeds_.length != 0) search::scan_seeds(text, job, seeds_, stream);
+    }
+  }
+
+ private:
+  /// The probes of one kernel, in the order of their queries.
+  struct probe_list {
+    std::vector<probe> host;
+    const probe* device = nullptr;
+
+    /// Points the job at the round's probes, and returns their number.
+    i64 select(const resolve_job& round, scan_job& job) const {
+      const auto first_of = [&](u32 query) {
+        return std::partition_point(host.begin(), host.end(), [&](const probe& each) { return each.query < query; }) -
+               host.begin();
+      };
+      job.probes = device + first_of(round.first_query);
+      return first_of(round.first_query + round.queries) - first_of(round.first_query);
+    }
+  };
+
+  template <class Text>
+  void scan_groups(const Text& text, scan_job job, cudaStream_t stream) const {
+    job.probes = sliced_probes_;
+    sliced_view view = sliced_view_;
+    for (auto first = sliced_.groups.begin(); first != sliced_.groups.end();) {
+      const auto last = std::partition_point(first, sliced_.groups.end(),
+                                             [&](const sliced_group& each) { return each.rows == first->rows; });
+      search::scan_sliced(text, job, view, first->rows, last - first, stream);
+      view.groups += last - first;
+      first = last;
+    }
+  }
+
+  interval shifts_;
+  seed_view seeds_;
+  bool has_unfiltered_;
+  probe_list narrow_;
+  probe_list wide_;
+  probe_list diagonal_;
+  int diagonal_words_ = 1;
+  sliced_table sliced_;
+  sliced_view sliced_view_{};
+  const probe* sliced_probes_ = nullptr;
+  const u8* probe_rows_ = nullptr;
 };
-
-/// The low bytes of 16 elements, read one by one. Positions outside the text read as zero.
-template <class Text>
-__device__ __noinline__ uint4 gather_quad(Text text, i64 size, i64 at) {
-  ::cuda::std::array<u32, 4> words{};
-#pragma unroll
-  for (int i = 0; i < quad_symbols; ++i) {
-    if (at + i < 0 || at + i >= size) continue;
-    words[i / 4] |= u32{static_cast<u8>(detail::element(text, at + i))} << 8 * (i % 4);
-  }
-  return {words[0], words[1], words[2], words[3]};
-}
-
-/// The low bytes of 16 aligned elements, read as vectors.
-template <class Symbol>
-__device__ uint4 load_quad(const Symbol* from) {
-  const auto* vectors = reinterpret_cast<const uint4*>(from);
-  if constexpr (sizeof(Symbol) == 1) {
-    return __ldg(vectors);
-  } else {
-    constexpr int per_vector = 16 / sizeof(Symbol);
-    ::cuda::std::array<u32, 4> words{};
-#pragma unroll
-    for (int i = 0; i < quad_symbols; ++i) {
-      const uint4 vector = __ldg(vectors + i / per_vector);
-      const ::cuda::std::array<u32, 4> parts{vector.x, vector.y, vector.z, vector.w};
-      const int byte = i % per_vector * static_cast<int>(sizeof(Symbol));
-      words[i / 4] |= (parts[byte / 4] >> 8 * (byte % 4) & 0xff) << 8 * (i % 4);
-    }
-    return {words[0], words[1], words[2], words[3]};
-  }
-}
-
-template <class Text>
-__device__ __forceinline__ ::cuda::std::array<uint4, load_quads> load_symbols_at(const Text& text, i64 size, i64 at) {
-  ::cuda::std::array<uint4, load_quads> quads;
-  if constexpr (std::is_pointer_v<Text>) {
-    if (at >= 0 && at + load_symbols <= size) {
-#pragma unroll
-      for (i64 i = 0; i < load_quads; ++i) quads[i] = search::load_quad(text + at + i * quad_symbols);
-      return quads;
-    }
-  }
-#pragma unroll
-  for (i64 i = 0; i < load_quads; ++i) quads[i] = search::gather_quad(text, size, at + i * quad_symbols);
-  return quads;
-}
-
-/// The table entry for symbol `i` of a quad. The dot product picks and scales the byte off the logic pipe.
-template <class Word>
-__device__ __forceinline__ Word look_up(const Word* table, const uint4& quad, int i) {
-  const u32 word = i < 8 ? (i < 4 ? quad.x : quad.y) : (i < 12 ? quad.z : quad.w);
-  const u32 offset = __dp4a(word, u32{sizeof(Word)} << 8 * (i % 4), 0U);
-  return *reinterpret_cast<const Word*>(reinterpret_cast<const char*>(table) + offset);
-}
-
-/// The symbols of a quad at which the cost is within `max_cost`, as bits.
-template <class Word>
-__device__ __noinline__ u32 replay_quad(const Word* table, uint4 quad, Word not_plus, Word minus, int max_cost) {
-  probe_column<Word> column{not_plus, minus, not_plus + minus};
-  u32 matched = 0;
-#pragma unroll
-  for (int i = 0; i < quad_symbols; ++i) {
-    column.advance(search::look_up(table, quad, i));
-    if (column.cost() <= max_cost) matched |= 1U << i;
-  }
-  return matched;
-}
-
-__device__ inline void mark_candidates(const scan_job& job, i64 at, u64 matched) {
-  const probe& piece = job.probes[blockIdx.y];
-  const interval last_symbols{at + ::cuda::std::countr_zero(matched), at + ::cuda::std::bit_width(matched)};
-  const interval cells = job.grid.cells_of(piece.anchors(last_symbols));
-  u32* bitmap = job.candidates + (piece.query - job.first_query) * job.grid.words();
-#pragma unroll 1
-  for (i64 cell = cells.begin; cell < cells.end; ++cell) atomicOr(bitmap + cell / 32, 1U << cell % 32);
-}
-
-template <class Word>
-__device__ void build_match_table(const scan_job& job, const probe& piece, Word* table) {
-  Word matches = ~Word{0};
-  for (int row = 0; row < piece.rows; ++row) {
-    const bool accepts = row_accepts(job.letters, job.probe_rows[piece.first_row + row], static_cast<u8>(threadIdx.x));
-    matches = matches >> 1 | static_cast<Word>(accepts) << (8 * sizeof(Word) - 1);
-  }
-  table[threadIdx.x] = matches;
-  __syncthreads();
-}
-
-/// The cost is read only every `gap` symbols. It moves by at most one a symbol, so two readings bound it in between,
-/// and the rare quad that might hold a match is replayed exactly.
-template <class Word, class Text>
-__global__ void __launch_bounds__(scan_threads) scan_kernel(Text text, const scan_job job) {
-  constexpr int gap = 4;
-  __shared__ Word table[scan_threads];  // NOLINT(modernize-avoid-c-arrays)
-  const probe piece = job.probes[blockIdx.y];
-  search::build_match_table(job, piece, table);
-  if (thread_rank() >= job.segments.count) return;
-
-  const i64 begin = job.segments.origin + thread_rank() * job.segments.length;
-  const auto length = static_cast<int>(detail::lesser(job.segments.length, job.size - begin));
-  const int suspicious = 2 * piece.max_cost + gap;
-  auto column = probe_column<Word>::start(piece.rows);
-  int cost = piece.rows;
-  // Warming up can only overestimate a cost, so what it marks is a true match that a neighbour marks too.
-  for (auto at = -static_cast<int>(round_up(piece.rows + piece.max_cost, load_symbols)); at < length;
-       at += load_symbols) {
-    const auto quads = search::load_symbols_at(text, job.size, begin + at);
-    u64 matched = 0;
-#pragma unroll
-    for (int quad = 0; quad < load_quads; ++quad) {
-      const probe_column<Word> before = column;
-      int lowest_pair = 2 * max_probe_rows + gap + 1;
-#pragma unroll
-      for (int i = 0; i < quad_symbols; ++i) {
-        column.advance(search::look_up(table, quads[quad], i));
-        if (i % gap != gap - 1) continue;
-        const int now = column.cost();
-        lowest_pair = min(lowest_pair, cost + now);
-        cost = now;
-      }
-      if (lowest_pair <= suspicious) {
-        matched |= u64{search::replay_quad(table, quads[quad], before.not_plus, before.minus, piece.max_cost)}
-                   << quad * quad_symbols;
-      }
-    }
-    if (matched != 0) mark_candidates(job, begin + at, matched);
-  }
-}
-
-/// Scans for the `count` probes at `job.probes`, each of which fits in a `Word`.
-template <class Word, class Text>
-void scan(const Text& text, scan_job job, i64 count, cudaStream_t stream) {
-  constexpr i64 max_grid_y = 65535;
-  if (count == 0) return;
-  i64 misalignment = 0;
-  if constexpr (std::is_pointer_v<Text>) {
-    misalignment = static_cast<i64>(reinterpret_cast<std::uintptr_t>(text) / sizeof(value_t<Text>) % load_symbols);
-  }
-  job.segments = scan_segments::over(job.size, misalignment, load_symbols, count, resident_threads());
-  for (; count > 0; count -= max_grid_y, job.probes += max_grid_y) {
-    const dim3 grid(static_cast<unsigned>(divide_up(job.segments.count, scan_threads)),
-                    static_cast<unsigned>(detail::lesser(count, max_grid_y)));
-    detail::launch(scan_kernel<Word, Text>, grid, scan_threads, stream, text, job);
-  }
-}
 
 WARPSIFT_DEVICE_ABI_END
 }  // namespace warpsift::detail::search

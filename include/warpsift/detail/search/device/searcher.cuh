@@ -1,6 +1,7 @@
 // Search on the device for callers that wait: sizes the scratch, and brings the hits to the host.
 #pragma once
 
+#include <warpsift/detail/search/device/feeder.cuh>
 #include <warpsift/detail/search/device/finder.cuh>
 #include <warpsift/detail/search/device/order.cuh>
 
@@ -11,10 +12,25 @@ namespace warpsift::detail::search {
 template <class Policy>
 class searcher<Policy, on_device> {
  public:
-  searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, bool kept)
-      : policy_(policy), finder_(policy, patterns, options, kept ? lifetime::object : lifetime::call) {}
+  searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, i64 text_size,
+           lifetime life)
+      : searcher(policy, std::make_shared<site_finder>(policy, patterns, options, text_size, life)) {}
 
-  [[nodiscard]] const compiled_search& compiled() const { return finder_.compiled(); }
+  searcher(const Policy& policy, const std::shared_ptr<const void>& tables)
+      : policy_(policy), finder_(std::static_pointer_cast<const site_finder>(tables)) {}
+
+  [[nodiscard]] static int home() { return current_device(); }
+  [[nodiscard]] std::shared_ptr<const void> tables() const { return finder_; }
+  [[nodiscard]] static device_feeder feeder() { return {}; }
+  [[nodiscard]] const compiled_search& compiled() const { return finder_->compiled(); }
+
+  template <class T>
+  [[nodiscard]] static std::shared_ptr<const void> keep(const Policy& policy, const T* first, i64 count) {
+    scratch memory = detail::allocate_scratch(policy, count * i64{sizeof(T)}, lifetime::object);
+    detail::copy_async(reinterpret_cast<T*>(memory.get()), first, count, detail::stream_of(policy));
+    synchronize(detail::stream_of(policy));
+    return memory;
+  }
 
   template <class Text, class Records>
   [[nodiscard]] hit_list hits(const Text& text, i64 size, const Records& division) const {
@@ -28,6 +44,7 @@ class searcher<Policy, on_device> {
 
   template <class Symbol>
   [[nodiscard]] std::optional<hit_list> hits_in_window(const Symbol* text, const text_layout& window, i64 limit) const {
+    check(cudaSetDevice(device_), "choosing the GPU");  // a stream calls this on a thread of its own
     const scratch memory = detail::allocate_scratch(policy_, window.size * i64{sizeof(Symbol)}, lifetime::call);
     auto* on_device = reinterpret_cast<Symbol*>(memory.get());
     detail::copy_async(on_device, text, window.size, detail::stream_of(policy_));
@@ -49,7 +66,7 @@ class searcher<Policy, on_device> {
       arrays = find_memory(compiled(), size, search::record_count(division), capacity, from);
     });
     const text_layout layout = search::begin_search(size, division, arrays, stream);
-    const resolve_job job = finder_.find(text, layout, arrays, capacity, stream);
+    const resolve_job job = finder_->find(text, layout, arrays, capacity, stream);
     return {std::move(memory), job, read_count(arrays.state, stream)};
   }
 
@@ -73,7 +90,8 @@ class searcher<Policy, on_device> {
   }
 
   Policy policy_;
-  site_finder finder_;
+  std::shared_ptr<const site_finder> finder_;
+  int device_ = current_device();
 };
 
 }  // namespace warpsift::detail::search

@@ -1,153 +1,151 @@
-// The scan stage on the host: says where each query's hits may be anchored.
+// The scan stage on the host: runs the engines over a task, and says where each query's hits may be anchored.
 #pragma once
 
-#include <warpsift/detail/search/compile.hpp>
-#include <warpsift/detail/search/host/sliced_loops.hpp>
+#include <warpsift/detail/search/core/conditions.hpp>
+#include <warpsift/detail/search/host/batch_loops.hpp>
+#include <warpsift/detail/search/host/seeds.hpp>
+#include <warpsift/detail/search/host/single.hpp>
 
 #include <algorithm>
-#include <array>
-#include <memory>
-#include <new>
+#include <thread>
 #include <vector>
 
 namespace warpsift::detail::search {
 
-inline constexpr scan_costs host_scan_costs{1, 3, 500};
+inline back_end_costs host_costs(bool all_cores) {
+  static const double cores = std::max(1U, std::thread::hardware_concurrency());
+  const double share = all_cores ? 1 / cores : 1;
+  const double row = active_simd() == simd_level::avx512 ? 0.002 : 0.0045;
+  const scan_costs probes{1, 3, 500, share * row * (active_simd() == simd_level::portable ? 2 : 1)};
+  // Slicing across the text fills every lane with any number of probes, so a long text never wants them side by side.
+  return {probes, probes, ~std::size_t{0}, {share * 1.0, share * 12, share * 45}};
+}
 
-/// What the sliced loops need to know about a search's probes. Threads share it.
-class sliced_probes {
- public:
-  explicit sliced_probes(const compiled_search& search)
-      : bits(search.letters == alphabet::dna ? base_bits : letter_bits), level(active_simd()) {
-    std::array<int, 256> class_of_row{};
-    class_of_row.fill(-1);
-    for (const u8 row : search.probe_rows) {
-      if (class_of_row[row] < 0) class_of_row[row] = class_for(search.letters, row);
-      row_classes.push_back(static_cast<u8>(class_of_row[row]));
+/// A compiled search with what the host's engines need besides. Threads share it.
+struct host_tables {
+  host_tables(compiled_search compiled, i64 text_size)
+      : search(std::move(compiled)), single(search), seed_words(words_in_use(search.scans.seeds)) {
+    const scan_plan& scans = search.scans;
+    const bool may_be_short = text_size < short_text(scans.probes.size()) || text_size >= unknown_text_size;
+    if (scans.probe_engine == engine::sliced ||
+        (search.options.engine == engine::automatic && scans.probes.size() >= 8 && may_be_short)) {
+      sliced = sliced_table(scans.probes, scans.probe_rows, search.rule, static_cast<int>(single.lanes()),
+                            [](int rows) { return rows; });
     }
-    for (const probe& each : search.probes) {
-      min_shift = std::min<i64>(min_shift, each.min_shift);
-      max_shift = std::max<i64>(max_shift, each.max_shift);
-      warm_blocks = std::max(warm_blocks, divide_up(each.rows + each.max_cost, block_symbols));
-    }
+    if (scans.probe_engine == engine::diagonals) classes = byte_classes(scans.probe_rows, search.rule);
   }
 
-  [[nodiscard]] i64 lanes() const { return i64{8} * vector_bytes(level); }
-
-  /// How many anchors one task takes: as many as a tile whose sliced form stays in a core's cache can serve.
-  [[nodiscard]] i64 task_anchors() const { return (i64{256} << 10) - (max_shift - min_shift); }
-
-  code_bits bits;
-  simd_level level;
-  std::vector<code_set> classes;
-  std::vector<u8> row_classes;  ///< for each of `compiled_search::probe_rows`
-  i64 min_shift = 0;
-  i64 max_shift = 0;
-  i64 warm_blocks = 0;
-
- private:
-  int class_for(alphabet letters, u8 row) {
-    code_set codes = 0;
-    for (int byte = 0; byte < 256; ++byte) {
-      if (row_accepts(letters, row, static_cast<u8>(byte))) codes |= code_set{1} << bits.code_of(byte);
-    }
-    const auto known = std::find(classes.begin(), classes.end(), codes) - classes.begin();
-    if (static_cast<std::size_t>(known) == classes.size()) classes.push_back(codes);
-    return static_cast<int>(known);
+  /// Below this size a text leaves more lanes idle than so many probes would.
+  [[nodiscard]] i64 short_text(std::size_t probes) const {
+    return 48 * static_cast<i64>(probes) / divide_up(static_cast<i64>(probes) + 1, single.lanes());
   }
+
+  compiled_search search;
+  sliced_probes single;
+  sliced_table sliced;
+  byte_classes classes;
+  std::vector<u64> seed_words;
 };
 
-/// Uninitialised words, aligned for any vector.
-class word_buffer {
- public:
-  u64* reserve(i64 words) {
-    if (words > capacity_) {
-      words_.reset(static_cast<u64*>(::operator new(static_cast<std::size_t>(words) * sizeof(u64), alignment)));
-      capacity_ = words;
-    }
-    return words_.get();
-  }
-
- private:
-  static constexpr std::align_val_t alignment{64};
-  struct release {
-    void operator()(u64* words) const { ::operator delete(words, alignment); }
-  };
-
-  std::unique_ptr<u64, release> words_;
-  i64 capacity_ = 0;
-};
-
-/// One thread's scanner. The text is sliced once a task, and all probes share that.
+/// One thread's scanner.
 class host_scanner {
  public:
-  host_scanner(const compiled_search& search, const sliced_probes& probes) : search_(search), probes_(probes) {}
+  explicit host_scanner(const host_tables& tables)
+      : search_(tables.search), tables_(tables), single_(tables.single), ranges_(search_.query_count()) {}
 
   /// Calls `candidates(query, anchors)` with disjoint ranges that cover every hit anchored in `task`.
   template <class Text, class Candidates>
   void scan(const Text& text, i64 size, interval task, const Candidates& candidates) {
-    const bool worth_scanning = !search_.probes.empty() && task.size() >= 2 * probes_.lanes();
-    if (worth_scanning) slice(text, size, task);
-    auto piece = search_.probes.begin();
-    for (u32 query = 0; query < search_.query_count(); ++query) {
-      if (!worth_scanning || search_.queries[query].unfiltered) {
-        candidates(query, task);
-        continue;
+    constexpr i64 least_step = 128;
+    i64 from = task.begin;
+    for (i64 at = from, step = detail::greater(least_step, search_.reach()); search_.surveys() && at < task.end;
+         at += step) {
+      const interval part = task.within({at, at + step});
+      const terrain kind = search::survey(text, size, part, search_.reach(), search_.limits_n());
+      if (kind == terrain::barren) {
+        scan_part(text, size, {from, at}, candidates);
+        from = part.end;
       }
-      ranges_.clear();
-      for (; piece != search_.probes.end() && piece->query == query; ++piece) run_probe(*piece, task);
-      for (const interval range : merged_ranges()) candidates(query, range);
+      for (u32 query = 0; kind == terrain::ambiguous && !search_.scans.seeds.empty() && query < search_.query_count();
+           ++query) {
+        if (search_.queries[query].seeded) note(query, part);
+      }
     }
+    scan_part(text, size, {from, task.end}, candidates);
   }
 
  private:
-  template <class Text>
-  void slice(const Text& text, i64 size, interval task) {
-    const interval ends = interval{task.begin - probes_.max_shift, task.end - probes_.min_shift}.within({0, size});
-    tile_ = {ends.begin, divide_up(ends.size(), probes_.lanes() * block_symbols), probes_.warm_blocks,
-             static_cast<i64>(probes_.classes.size())};
-    const i64 blocks = tile_.warm_blocks + probes_.lanes() * tile_.blocks;
-    u64* planes = planes_.reserve(blocks * probes_.bits.count);
-    search::extract_planes(text, size, tile_.origin - tile_.warm_blocks * block_symbols, blocks, probes_.bits,
-                           probes_.level, planes);
-    sliced_ = buffer_.reserve((tile_.warm_blocks + tile_.blocks) * tile_.classes * probes_.lanes());
-    detail::run_simd<slice_tile>(probes_.level, planes, tile_, probes_.bits.count, probes_.classes.data(), sliced_);
-  }
+  /// Ranges this near are joined: walking on is cheaper than warming up again.
+  static constexpr i64 near = 16;
 
-  void run_probe(const probe& piece, interval task) {
-    marks_.clear();
-    detail::run_simd<scan_tile>(probes_.level, sliced_, tile_, &piece, probes_.row_classes.data() + piece.first_row,
-                                &marks_);
-    for (const i64 mark : marks_) {
-      const interval anchors = piece.anchors({mark, mark + scan_tile::mark_columns}).within(task);
-      if (!anchors.empty()) ranges_.push_back(anchors);
+  template <class Text, class Candidates>
+  void scan_part(const Text& text, i64 size, interval part, const Candidates& candidates) {
+    if (part.empty()) return;
+    const scan_plan& scans = search_.scans;
+    const interval ends = tables_.single.ends_for(part, size);
+    const auto found = [&](u32 query, interval anchors) { note(query, anchors.within(part)); };
+    const auto matched = [&](const probe& piece, interval last_symbols) {
+      found(piece.query, piece.anchors(last_symbols));
+    };
+    if (!scans.seeds.empty()) {
+      detail::run_simd<scan_seeds>(tables_.single.level, &text, size, scans.seeds.positions_for(part).within({0, size}),
+                                   scans.seeds.host_view(), tables_.seed_words.data(), tables_.single.level, &found);
     }
-  }
-
-  /// Joins ranges that overlap, or are so near that walking on is cheaper than warming up again.
-  const std::vector<interval>& merged_ranges() {
-    constexpr i64 near = 16;
-    std::sort(ranges_.begin(), ranges_.end(), [](interval a, interval b) { return a.begin < b.begin; });
-    std::size_t kept = 0;
-    for (const interval range : ranges_) {
-      if (kept > 0 && range.begin <= ranges_[kept - 1].end + near) {
-        ranges_[kept - 1].end = std::max(ranges_[kept - 1].end, range.end);
-      } else {
-        ranges_[kept++] = range;
+    const bool side_by_side = !tables_.sliced.groups.empty() && (scans.probe_engine == engine::sliced ||
+                                                                 ends.size() < tables_.short_text(scans.probes.size()));
+    if (side_by_side) {
+      for (const sliced_group& group : tables_.sliced.groups) {
+        detail::run_simd<scan_group>(tables_.single.level, &text, ends, &tables_.sliced, group, &matched);
       }
     }
-    ranges_.resize(kept);
-    return ranges_;
+    const bool by_diagonals = scans.probe_engine == engine::diagonals;
+    const bool by_tiles =
+        !side_by_side && !by_diagonals && !scans.probes.empty() && part.size() >= 2 * tables_.single.lanes();
+    if (by_tiles) single_.slice(text, size, ends);
+    auto piece = scans.probes.begin();
+    for (u32 query = 0; query < search_.query_count(); ++query) {
+      if (search_.queries[query].unfiltered) note(query, part);
+      for (; !side_by_side && piece != scans.probes.end() && piece->query == query; ++piece) {
+        if (by_tiles) {
+          single_.scan(*piece, matched);
+        } else if (by_diagonals) {
+          search::scan_diagonals(text, ends, *piece, scans.probe_rows.data() + piece->first_row, search_.rule,
+                                 tables_.classes, matched);
+        } else {
+          note(query, part);
+        }
+      }
+      if (!ranges_[query].empty()) hand_over(query, candidates);
+    }
+  }
+
+  void note(u32 query, interval anchors) {
+    if (anchors.empty()) return;
+    std::vector<interval>& ranges = ranges_[query];
+    if (ranges.empty() || anchors.begin > ranges.back().end + near || anchors.end < ranges.back().begin) {
+      ranges.push_back(anchors);
+    } else {
+      ranges.back() = {std::min(ranges.back().begin, anchors.begin), std::max(ranges.back().end, anchors.end)};
+    }
+  }
+
+  template <class Candidates>
+  void hand_over(u32 query, const Candidates& candidates) {
+    std::vector<interval> ranges = std::move(ranges_[query]);
+    ranges_[query].clear();
+    std::sort(ranges.begin(), ranges.end(), [](interval a, interval b) { return a.begin < b.begin; });
+    interval joined = ranges.front();
+    for (const interval range : ranges) {
+      if (range.begin > joined.end + near) candidates(query, std::exchange(joined, range));
+      joined.end = std::max(joined.end, range.end);
+    }
+    candidates(query, joined);
   }
 
   const compiled_search& search_;
-  const sliced_probes& probes_;
-  tile_shape tile_{};
-  word_buffer planes_;
-  word_buffer buffer_;
-  u64* sliced_ = nullptr;
-  std::vector<i64> marks_;
-  std::vector<interval> ranges_;
+  const host_tables& tables_;
+  single_scanner single_;
+  std::vector<std::vector<interval>> ranges_;  ///< for each query
 };
 
 }  // namespace warpsift::detail::search

@@ -3,41 +3,57 @@
 
 #include <warpsift/detail/base/parallel.hpp>
 #include <warpsift/detail/search/core/resolve.hpp>
+#include <warpsift/detail/search/host/lowest_costs.hpp>
 #include <warpsift/detail/search/host/scan.hpp>
 #include <warpsift/detail/search/searcher.hpp>
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
+#include <memory>
 #include <optional>
 #include <vector>
 
 namespace warpsift::detail::search {
 
-/// For report `best`: the lowest cost seen so far in each record. Without records it lets every hit through.
-class lowest_costs {
- public:
-  lowest_costs(i64 records, int max_cost) : margins_(static_cast<std::size_t>(records)), max_cost_(max_cost) {}
+template <class Policy>
+struct host_feeder {
+  static constexpr bool in_background = false;  // the search has the cores already
 
-  /// Notes a cost, and says whether it is the record's lowest so far.
-  bool offer(i64 record, int cost) {
-    if (margins_.empty()) return true;
-    std::atomic<int>& margin = margins_[static_cast<std::size_t>(record)];
-    int known = margin.load(std::memory_order_relaxed);
-    while (known < max_cost_ - cost && !margin.compare_exchange_weak(known, max_cost_ - cost)) {
-    }
-    return known <= max_cost_ - cost;
+  Policy policy;
+
+  void copy(void* to, const void* from, i64 bytes) const {
+    detail::for_each_piece(policy, bytes, 256 << 10, [&](i64 /*piece*/, interval part) {
+      std::memcpy(static_cast<u8*>(to) + part.begin, static_cast<const u8*>(from) + part.begin,
+                  static_cast<std::size_t>(part.size()));
+    });
   }
 
- private:
-  std::vector<std::atomic<int>> margins_;  ///< k less the lowest cost, so that zero is the start
-  int max_cost_;
+  [[nodiscard]] static std::shared_ptr<void> pin(void* /*memory*/, i64 /*bytes*/) { return nullptr; }
 };
 
 template <class Policy>
 class host_searcher {
  public:
-  host_searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, bool /*kept*/)
-      : policy_(policy), search_(patterns, options, host_scan_costs), probes_(search_) {}
+  host_searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, i64 text_size,
+                lifetime /*life*/)
+      : host_searcher(policy, std::make_shared<host_tables>(
+                                  compiled_search(patterns, options, host_costs(runs_on_all_cores<Policy>), text_size),
+                                  text_size)) {}
+
+  host_searcher(const Policy& policy, const std::shared_ptr<const void>& tables)
+      : policy_(policy), tables_(std::static_pointer_cast<const host_tables>(tables)), search_(tables_->search) {}
+
+  [[nodiscard]] static int home() { return -1; }
+  [[nodiscard]] std::shared_ptr<const void> tables() const { return tables_; }
+  [[nodiscard]] host_feeder<Policy> feeder() const { return {policy_}; }
+
+  template <class T>
+  [[nodiscard]] static std::shared_ptr<const void> keep(const Policy& /*policy*/, const T* first, i64 count) {
+    const auto copy = std::make_shared<std::vector<T>>(detail::large_room<T>(static_cast<std::size_t>(count)));
+    copy->assign(first, first + count);
+    return {copy, copy->data()};
+  }
 
   [[nodiscard]] const compiled_search& compiled() const { return search_; }
 
@@ -103,10 +119,8 @@ class host_searcher {
 
   template <class Offsets>
   static text_layout layout_of(i64 size, const records<Offsets>& division, std::vector<i64>& offsets) {
-    const auto checked = detail::host_shares(division, size, size + 1);
-    offsets.reserve(static_cast<std::size_t>(checked.records) + 1);
-    for (i64 i = 0; i <= checked.records; ++i) offsets.push_back(checked.offset(i));
-    return {size, {0, size}, offsets.data(), checked.records};
+    offsets = detail::copy_of_offsets(division, size);
+    return {size, {0, size}, offsets.data(), search::record_count(division)};
   }
 
   [[nodiscard]] lowest_costs lowest_for(const text_layout& layout) const {
@@ -114,7 +128,7 @@ class host_searcher {
   }
 
   [[nodiscard]] std::size_t task_count(const text_layout& layout) const {
-    return static_cast<std::size_t>(divide_up(layout.owned.size(), probes_.task_anchors()));
+    return static_cast<std::size_t>(divide_up(layout.owned.size(), tables_->single.task_anchors()));
   }
 
   /// Calls `found(task, record, site)` for each hit that may be reported. Gives up once there are more than `limit`.
@@ -123,12 +137,12 @@ class host_searcher {
     const query_set set = search_.host_view();
     std::atomic<i64> total{0};
     detail::run_workers(policy_, static_cast<i64>(task_count(layout)), [&](task_queue& queue) {
-      host_scanner scanner(search_, probes_);
+      host_scanner scanner(*tables_);
       word_buffer buffer;
       const workspace memory{buffer.reserve(search_.resolve_words()), 1};
       for (i64 task = 0; total <= limit && queue.take(task);) {
-        const i64 begin = layout.owned.begin + task * probes_.task_anchors();
-        const interval owned = layout.owned.within({begin, begin + probes_.task_anchors()});
+        const i64 begin = layout.owned.begin + task * tables_->single.task_anchors();
+        const interval owned = layout.owned.within({begin, begin + tables_->single.task_anchors()});
         scanner.scan(text, layout.size, owned, [&](u32 query, interval anchors) {
           if (total > limit) return;
           i64 hits = 0;
@@ -159,7 +173,7 @@ class host_searcher {
     for (const site& found : task.sites) {
       if (best && !lowest.offer(layout.record_at(found.anchor), found.cost)) continue;
       if (!search_.options.traceback) {
-        task.placed.push_back(without_traceback(found));
+        task.placed.push_back(placed_at(found, set, 1));
         continue;
       }
       const std::size_t room = used + static_cast<std::size_t>(max_cigar_runs(found.cost));
@@ -182,10 +196,8 @@ class host_searcher {
       hit_count += task.placed.size();
       run_count += task.runs.size();
     }
-    std::vector<hit> hits;
-    std::vector<cigar_run> runs;
-    hits.reserve(hit_count);
-    runs.reserve(run_count);
+    std::vector<hit> hits = detail::large_room<hit>(hit_count);
+    std::vector<cigar_run> runs = detail::large_room<cigar_run>(run_count);
     const auto append = [&](const placed_hit& placed, const task_hits& from) {
       hits.push_back(finished(placed, layout, set, static_cast<i64>(runs.size())));
       runs.insert(runs.end(), from.runs.begin() + placed.slot, from.runs.begin() + placed.slot + placed.runs);
@@ -209,8 +221,8 @@ class host_searcher {
   }
 
   Policy policy_;
-  compiled_search search_;
-  sliced_probes probes_;
+  std::shared_ptr<const host_tables> tables_;
+  const compiled_search& search_;
 };
 
 template <class Policy>

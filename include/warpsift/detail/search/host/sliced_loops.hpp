@@ -3,6 +3,7 @@
 #pragma once
 
 #include <warpsift/detail/search/core/probe.hpp>
+#include <warpsift/detail/search/core/sliced.hpp>
 #include <warpsift/detail/search/host/planes.hpp>
 
 #include <vector>
@@ -118,10 +119,9 @@ struct scan_tile {
     const int rows = piece->rows;
     deltas<vector> down[max_probe_rows];
     for (int row = 0; row < rows; ++row) down[row] = {~vector{}, vector{}};
-    // The last row's cost less (max_cost + 1), in two's complement, so that the top bit says "match".
-    vector counter[7];
+    vector counter[counter_bits];
     const int start = rows - piece->max_cost - 1;
-    for (int bit = 0; bit < 7; ++bit) counter[bit] = vector{} - static_cast<u64>(start >> bit & 1);
+    for (int bit = 0; bit < counter_bits; ++bit) counter[bit] = vector{} - static_cast<u64>(start >> bit & 1);
     const int range = detail::greater(start, piece->max_cost);
 
     deltas<vector> across[block_symbols];
@@ -139,18 +139,12 @@ struct scan_tile {
       } else if (range < 32) {
         count<6>(across, first, counter, at);
       } else {
-        count<7>(across, first, counter, at);
+        count<counter_bits>(across, first, counter, at);
       }
     }
   }
 
  private:
-  template <class Vector>
-  struct deltas {
-    Vector plus;
-    Vector minus;
-  };
-
   struct place {
     i64 first;  ///< the text position of lane 0 at the block's first column
     i64 lane_stride;
@@ -162,32 +156,22 @@ struct scan_tile {
   WARPSIFT_ALWAYS_INLINE static void advance(const Vector* mismatches, const u8* row_classes, deltas<Vector>* down,
                                              deltas<Vector>* across, int first) {
     const Vector* differ[Rows];
-    Vector plus[Rows];
-    Vector minus[Rows];
+    deltas<Vector> held[Rows];
     WARPSIFT_HOST_UNROLL
     for (int row = 0; row < Rows; ++row) {
       differ[row] = mismatches + i64{row_classes[row]} * block_symbols;
-      plus[row] = down[row].plus;
-      minus[row] = down[row].minus;
+      held[row].plus = down[row].plus;
+      held[row].minus = down[row].minus;
     }
     for (i64 column = first; column < block_symbols; ++column) {
-      Vector above_plus = Top ? Vector{} : across[column].plus;
-      Vector above_minus = Top ? Vector{} : across[column].minus;
+      deltas<Vector> above{Top ? Vector{} : across[column].plus, Top ? Vector{} : across[column].minus};
       WARPSIFT_HOST_UNROLL
-      for (int row = 0; row < Rows; ++row) {
-        const Vector rises = differ[row][column] & ~minus[row] & ~above_minus;
-        const Vector here_plus = minus[row] | (rises & ~plus[row]);
-        const Vector here_minus = plus[row] & ~rises;
-        plus[row] = above_minus | (rises & ~above_plus);
-        minus[row] = above_plus & ~rises;
-        above_plus = here_plus;
-        above_minus = here_minus;
-      }
-      across[column].plus = above_plus;
-      across[column].minus = above_minus;
+      for (int row = 0; row < Rows; ++row) search::advance_cell(differ[row][column], held[row], above);
+      across[column].plus = above.plus;
+      across[column].minus = above.minus;
     }
     WARPSIFT_HOST_UNROLL
-    for (int row = 0; row < Rows; ++row) down[row] = {plus[row], minus[row]};
+    for (int row = 0; row < Rows; ++row) down[row] = {held[row].plus, held[row].minus};
   }
 
   template <int Most, class Vector>
@@ -211,14 +195,7 @@ struct scan_tile {
     for (int mark = first / mark_columns; mark < block_symbols / mark_columns; ++mark) {
       Vector here{};
       for (int column = mark * mark_columns; column < (mark + 1) * mark_columns; ++column) {
-        const Vector down = across[column].minus;
-        Vector carry = across[column].plus | down;
-        WARPSIFT_HOST_UNROLL
-        for (int bit = 0; bit < Bits; ++bit) {
-          const Vector before = bits[bit];
-          bits[bit] = before ^ carry;
-          carry &= before ^ down;
-        }
+        search::count_delta<Bits>(across[column], bits);
         here |= bits[Bits - 1];
       }
       __builtin_memcpy(matched[mark], &here, sizeof here);

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <warpsift/detail/search/stream/plateaus.hpp>
+#include <warpsift/record_batch.hpp>
 
+#include <algorithm>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +19,7 @@ class stream_buffer {
   using element = std::remove_const_t<
       std::remove_pointer_t<decltype(detail::unwrap_symbols(static_cast<const Symbol*>(nullptr), 0))>>;
 
-  [[nodiscard]] i64 size() const { return static_cast<i64>(symbols_.size()); }
+  [[nodiscard]] i64 size() const { return size_; }
   [[nodiscard]] bool has_record() const { return !begins_.empty(); }
   [[nodiscard]] i64 last_record_begin() const { return begins_.back(); }
 
@@ -29,11 +32,36 @@ class stream_buffer {
     names_ += name;
   }
 
-  /// The buffer never holds more than `most` symbols. Reserving them touches no memory.
-  template <class Iterator>
-  void append(Iterator first, Iterator last, i64 most) {
-    symbols_.reserve(static_cast<std::size_t>(detail::lesser(most, i64{1} << 28)));
-    symbols_.insert(symbols_.end(), first, last);
+  /// Begins the records `first..last` of a batch whose text will stand at `origin`.
+  void begin_records(const record_batch<Symbol>& batch, std::size_t first, std::size_t last, i64 origin) {
+    const std::size_t known = begins_.size();
+    begins_.resize(known + last - first);
+    name_begins_.resize(begins_.size());
+    for (std::size_t i = first; i < last; ++i) {
+      begins_[known + i - first] = origin + static_cast<i64>(batch.start(i));
+      name_begins_[known + i - first] = names_.size() + batch.names(first, i).size();
+    }
+    names_ += batch.names(first, last);
+  }
+
+  /// Where the next `count` symbols go. The buffer never holds more than `most`; reserving them touches no memory.
+  Symbol* extend(i64 count, i64 most) {
+    if (size_ + count > capacity_) {
+      capacity_ = detail::lesser(most, detail::greater(2 * (size_ + count), i64{1} << 26));
+      word_buffer larger;
+      auto* moved = reinterpret_cast<Symbol*>(larger.reserve(divide_up(capacity_ * i64{sizeof(Symbol)}, sizeof(u64))));
+      std::copy_n(symbols_, size_, moved);
+      pinned_.reset();
+      memory_ = std::move(larger);
+      symbols_ = moved;
+    }
+    return symbols_ + std::exchange(size_, size_ + count);
+  }
+
+  /// Pins the memory once, if it is well filled.
+  template <class Pin>
+  void pin(const Pin& with) {
+    if (!pinned_ && size_ >= 4 << 20) pinned_ = with(symbols_, capacity_ * i64{sizeof(Symbol)});
   }
 
   /// `owned` with `margin` symbols of context on each side. It lasts until the next call.
@@ -49,7 +77,7 @@ class stream_buffer {
                              {owned.begin - part.begin, owned.end - part.begin},
                              offsets_.data(),
                              static_cast<i64>(offsets_.size()) - 1};
-    return {detail::unwrap_symbols(symbols_.data() + part.begin, part.size()), layout, first_record_ + first,
+    return {detail::unwrap_symbols(symbols_ + part.begin, part.size()), layout, first_record_ + first,
             static_cast<u64>(part.begin - begins_[first])};
   }
 
@@ -64,25 +92,21 @@ class stream_buffer {
     const std::size_t name_end = i + 1 < begins_.size() ? name_begins_[i + 1] : names_.size();
     return {found,
             std::string_view(names_).substr(name_begins_[i], name_end - name_begins_[i]),
-            {symbols_.data() + (begins_[i] + static_cast<i64>(found.start)), found.end - found.start},
+            {symbols_ + (begins_[i] + static_cast<i64>(found.start)), found.end - found.start},
             cigar};
   }
 
-  /// Forgets all but the last record, and that record's symbols before `position`.
-  void keep_from(i64 position) {
-    symbols_.erase(symbols_.begin(), symbols_.begin() + position);
-    names_.erase(0, name_begins_.back());
-    first_record_ += begins_.size() - 1;
-    begins_.assign(1, begins_.back() - position);
-    name_begins_.assign(1, 0);
-  }
-
-  void clear() {
-    first_record_ += begins_.size();
-    symbols_.clear();
+  /// Goes on from `full`: with its last record from `position` on, or with the next record if that one has ended.
+  void follow(const stream_buffer& full, bool record_goes_on, i64 position, i64 most) {
+    first_record_ = full.first_record_ + full.begins_.size() - (record_goes_on ? 1 : 0);
+    size_ = 0;
     begins_.clear();
     names_.clear();
     name_begins_.clear();
+    if (!record_goes_on) return;
+    begin_record(std::string_view(full.names_).substr(full.name_begins_.back()));
+    begins_.back() = full.begins_.back() - position;
+    std::copy_n(full.symbols_ + position, full.size_ - position, extend(full.size_ - position, most));
   }
 
  private:
@@ -90,7 +114,11 @@ class stream_buffer {
     return detail::count_at_most(begins_.data(), static_cast<i64>(begins_.size()), position) - 1;
   }
 
-  std::vector<Symbol> symbols_;
+  word_buffer memory_;
+  std::shared_ptr<void> pinned_;
+  Symbol* symbols_ = nullptr;
+  i64 size_ = 0;
+  i64 capacity_ = 0;
   u64 first_record_ = 0;
   std::vector<i64> begins_;
   std::string names_;

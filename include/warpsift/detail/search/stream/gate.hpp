@@ -34,10 +34,12 @@ class hit_gate {
       deliver(found);
       return;
     }
-    // A hit in doubt is struck only if a cheaper one follows, so it may lower the bar.
-    if (best_only_ && found.cost > lowest_) return;
-    if (best_only_ && found.cost < lowest_) forget();
-    lowest_ = found.cost;
+    if (struck_.erase(found) != 0 || (best_only_ && found.cost > lowest_)) return;
+    if (best_only_ && found.cost < lowest_ && !record_in_doubt) {
+      forget();
+      lowest_ = found.cost;
+    }
+    doubted_ = doubted_ || record_in_doubt;
     if (count_++ == 0) name_ = found.record_name;
     waiting_.write(static_cast<const hit*>(&found), 1);
     waiting_.write(found.text.data(), found.text.size());
@@ -49,8 +51,21 @@ class hit_gate {
 
   /// Delivers all that waits.
   void release() {
-    if (count_ == 0) return;
-    waiting_.rewind();
+    if (best_only_ && doubted_) {
+      for_each_waiting([&](const stream_hit<Symbol>& found) {
+        if (struck_.count(found) == 0) lowest_ = detail::lesser(lowest_, found.cost);
+      });
+    }
+    for_each_waiting([&](const stream_hit<Symbol>& found) {
+      if (!best_only_ || found.cost == lowest_) deliver(found);
+    });
+    forget();
+  }
+
+ private:
+  template <class Each>
+  void for_each_waiting(const Each& each) {
+    if (count_ != 0) waiting_.rewind();
     for (u64 i = 0; i < count_; ++i) {
       hit found{};
       waiting_.read(&found, 1);
@@ -58,12 +73,10 @@ class hit_gate {
       cigar_.resize(found.cigar_size);
       waiting_.read(text_.data(), text_.size());
       waiting_.read(cigar_.data(), cigar_.size());
-      deliver({found, name_, {text_.data(), text_.size()}, {cigar_.data(), cigar_.size()}});
+      each({found, name_, {text_.data(), text_.size()}, {cigar_.data(), cigar_.size()}});
     }
-    forget();
   }
 
- private:
   void deliver(const stream_hit<Symbol>& found) {
     if (struck_.empty() || struck_.erase(found) == 0) sink_(found);
   }
@@ -71,6 +84,7 @@ class hit_gate {
   void forget() {
     waiting_.clear();
     count_ = 0;
+    doubted_ = false;
   }
 
   sink sink_;
@@ -78,7 +92,8 @@ class hit_gate {
   spool waiting_;
   u64 count_ = 0;
   u64 record_ = std::numeric_limits<u64>::max();
-  int lowest_ = 0;
+  int lowest_ = 0;        ///< of the hits that are certain
+  bool doubted_ = false;  ///< some that wait are not
   std::string name_;
   std::set<hit> struck_;
   std::vector<Symbol> text_;

@@ -50,7 +50,7 @@ class border_plateaus {
   /// that turns out to be none.
   template <class Element, class Strike>
   void review(const window<Element>& next, const hit_list& hits, const Strike& strike) {
-    if (search_.options.report == report::all) return;
+    if (search_.every_end()) return;
     const interval owned = next.layout.owned;
     const i64 first = next.layout.record_at(owned.begin);
     const i64 last = next.layout.record_at(owned.end - 1);

@@ -28,10 +28,11 @@ class spool {
     if (memory_.size() > memory_limit_) spill();
   }
 
-  /// Ends the writing. `clear` begins it again.
+  /// Ends the writing, and reads from the start. `clear` begins it again.
   void rewind() {
+    read_ = 0;
     if (!file_) return;
-    spill();
+    if (!memory_.empty()) spill();
     if (std::fseek(file_.get(), 0, SEEK_SET) != 0) fail("write");
   }
 

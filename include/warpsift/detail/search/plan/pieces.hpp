@@ -14,6 +14,15 @@ struct scan_costs {
   int row_step;         ///< rows are paid for in multiples of this
   double probe;         ///< a probe's fixed cost
   double resolve_step;  ///< one word of a column in the resolve stage
+  double unit;          ///< in nanoseconds
+  int max_rows = max_probe_rows;
+};
+
+/// A query's rows and those of its PAM, as they lie along the forward strand.
+struct scan_rows {
+  std::vector<u8> rows;
+  int anchor_row;
+  bool backward;
 };
 
 /// `rows` rows of a pattern from `first_row`, within `max_cost`.
@@ -21,6 +30,11 @@ struct piece {
   int first_row;
   int rows;
   int max_cost;
+};
+
+struct chosen_pieces {
+  std::vector<piece> pieces;
+  double nanoseconds;  ///< for each text symbol
 };
 
 /// How unlikely it is that the text matches the first i rows by chance, in nats, for each i.
@@ -51,7 +65,7 @@ inline int most_selective(const std::vector<double>& surprise, int first, int la
 
 /// Cuts a pattern into the cheapest set of pieces, one of which must match in every hit: their `max_cost + 1` add up
 /// to more than k. Empty where scanning would not pay and every position is best resolved.
-inline std::vector<piece> choose_pieces(alphabet letters, const std::vector<u8>& rows, int k, const scan_costs& costs) {
+inline chosen_pieces choose_pieces(alphabet letters, const std::vector<u8>& rows, int k, const scan_costs& costs) {
   constexpr double repeats = 4;  // real texts give more chance matches than random ones
   const auto length = static_cast<int>(rows.size());
   const std::vector<double> surprise = cumulative_surprise(letters, rows);
@@ -67,7 +81,7 @@ inline std::vector<piece> choose_pieces(alphabet letters, const std::vector<u8>&
   for (int share = std::min(k, max_probe_rows / 2); share >= 0; --share) {
     const auto count = static_cast<int>(divide_up(k + 1, share + 1));
     if (k / count != share) continue;  // as many pieces do with a smaller share
-    const int most_rows = std::min(max_probe_rows, length / count);
+    const int most_rows = std::min(costs.max_rows, length / count);
     double neighbours = std::pow(ways_to_edit, share);  // times the choices of where the edits go
     for (int used = share + 1; used <= most_rows; ++used) {
       neighbours *= static_cast<double>(used) / (used - share);
@@ -87,7 +101,7 @@ inline std::vector<piece> choose_pieces(alphabet letters, const std::vector<u8>&
     const int first = most_selective(surprise, length * i / best_count, length * (i + 1) / best_count, best_rows);
     pieces.push_back({first, best_rows, (k + 1 + i) / best_count - 1});
   }
-  return pieces;
+  return {pieces, lowest * costs.unit};
 }
 
 }  // namespace warpsift::detail::search

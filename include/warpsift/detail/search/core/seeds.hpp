@@ -1,0 +1,134 @@
+// The seed filter's lookups and checks, on a text of two bits a letter.
+//
+// A query is cut into pieces whose shares of edits add up so that every hit holds one piece within its share. The
+// table lists, for each word of `length` letters, the pieces that can end in it. Where one does, up to 32 rows around
+// the piece are compared with the text before the resolve stage is troubled.
+#pragma once
+
+#include <warpsift/detail/search/core/probe.hpp>
+
+#include <cuda/std/array>
+
+namespace warpsift::detail::search {
+
+inline constexpr int max_seed_length = 12;
+inline constexpr int max_seed_cost = 16;
+inline constexpr int window_rows = 32;
+/// How far from a position its checks may read, in blocks of 64.
+inline constexpr int seed_margin_blocks = 2;
+
+/// Bits 1 and 2 of a byte tell A, C, T = U and G apart in either case. Any other byte passes for one of them, and a
+/// row accepts a code if it accepts any byte that has it.
+WARPSIFT_HOST_DEVICE constexpr unsigned code_of(u8 byte) { return byte >> 1 & 3U; }
+
+/// 64 positions, a bit each.
+struct code_block {
+  enum plane : u8 { low, high, forward_pam, backward_pam };  ///< a PAM's bit stands at its leftmost letter
+  ::cuda::std::array<u64, 4> planes;
+};
+
+/// The 64 bits of a plane from a position on.
+WARPSIFT_HOST_DEVICE inline u64 bits_from(const code_block* blocks, int plane, int position) {
+  const code_block* block = blocks + (position >> 6);
+  const auto index = static_cast<std::size_t>(plane);
+  return block[0].planes[index] >> (position & 63) | block[1].planes[index] << 1 << (63 - (position & 63));
+}
+
+/// For each bit, the one of four words that the code there picks.
+template <class Word>
+WARPSIFT_HOST_DEVICE Word by_code(Word low, Word high, const ::cuda::std::array<Word, 4>& words) {
+  return (high & ((low & words[3]) | (~low & words[2]))) | (~high & ((low & words[1]) | (~low & words[0])));
+}
+
+struct alignas(16) seed {
+  ::cuda::std::array<u32, 4> matches;  ///< the window's rows that accept each code, as `probe_column` takes them
+  u32 query;
+  int anchor_shift;  ///< from the piece's last symbol to the anchor, without insertions and deletions
+  int window_shift;  ///< likewise to the window's last symbol
+  int rows;
+};
+
+/// A table entry is a seed's number, and above it where the PAM would be, so that most entries need no other load.
+inline constexpr int seed_number_bits = 24;
+inline constexpr u32 pam_out_of_sight = 0x7f;
+
+/// `shift` is from the piece's last symbol to the first place where the PAM may begin.
+constexpr u32 seed_entry(u32 number, bool backward, int shift, bool visible) {
+  return number | (visible ? static_cast<u32>(shift + 64) : pam_out_of_sight) << seed_number_bits |
+         (backward ? 1U << 31 : 0);
+}
+
+struct seed_view {
+  const u32* starts;  ///< of each word's entries, and one more
+  const u32* entries;
+  const seed* seeds;
+  int length;  ///< zero if no query is seeded
+  int max_cost;
+  int drift;  ///< how far insertions and deletions can move a symbol
+  int pam_length;
+  ::cuda::std::array<u8, 64> pam_codes;  ///< the codes that each letter accepts, left to right: forward, then backward
+
+  /// The word that ends at a position.
+  [[nodiscard]] WARPSIFT_HOST_DEVICE u32 word_at(const code_block* text, int position) const {
+    return word_of(bits_from(text, code_block::low, position + 1 - length),
+                   bits_from(text, code_block::high, position + 1 - length));
+  }
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE u32 word_of(u64 low, u64 high) const {
+    const u32 mask = (1U << length) - 1;
+    return (static_cast<u32>(high) & mask) << length | (static_cast<u32>(low) & mask);
+  }
+
+  /// Fills in a block's plane for one direction, from its own and the next block's codes.
+  WARPSIFT_HOST_DEVICE void find_pams(code_block* block, int backward) const {
+    u64 found = ~u64{0};
+    for (int i = 0; i < pam_length; ++i) {
+      const u64 codes = pam_codes[static_cast<std::size_t>(backward) * 32 + static_cast<std::size_t>(i)];
+      found &= by_code<u64>(bits_from(block, code_block::low, i), bits_from(block, code_block::high, i),
+                            {0 - (codes & 1), 0 - (codes >> 1 & 1), 0 - (codes >> 2 & 1), 0 - (codes >> 3)});
+    }
+    block->planes[code_block::forward_pam + static_cast<std::size_t>(backward)] = found;
+  }
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE bool pam_is_near(const code_block* text, int position, u32 entry) const {
+    const u32 place = entry >> seed_number_bits & pam_out_of_sight;
+    if (place == pam_out_of_sight) return true;
+    const u64 pams = bits_from(text, code_block::forward_pam + static_cast<int>(entry >> 31),
+                               position + static_cast<int>(place) - 64);
+    return pams << (63 - 2 * drift) != 0;
+  }
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE const seed& seed_of(u32 entry) const {
+    return seeds[entry & ((1U << seed_number_bits) - 1)];
+  }
+
+  /// Whether the window of a piece that ends at `position` is within k.
+  [[nodiscard]] WARPSIFT_HOST_DEVICE bool window_matches(const code_block* text, int position,
+                                                         const seed& piece) const {
+    const int first = position + piece.window_shift + 1 - (drift == 0 ? window_rows : piece.rows + drift);
+    u64 low = bits_from(text, code_block::low, first);
+    u64 high = bits_from(text, code_block::high, first);
+    if (drift == 0) {
+      return ::cuda::std::popcount(~by_code(static_cast<u32>(low), static_cast<u32>(high), piece.matches)) <= max_cost;
+    }
+    auto column = probe_column<u32>::start(piece.rows);
+    const auto advance = [&] {
+      column.advance(by_code(0 - static_cast<u32>(low & 1), 0 - static_cast<u32>(high & 1), piece.matches));
+      low >>= 1;
+      high >>= 1;
+    };
+    for (int i = 1; i < piece.rows; ++i) advance();
+    int lowest = window_rows;
+    for (int i = 0; i <= 2 * drift; ++i) {
+      advance();
+      lowest = detail::lesser(lowest, column.cost());
+    }
+    return lowest <= max_cost;
+  }
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE interval anchors(const seed& piece, i64 position) const {
+    return {position + piece.anchor_shift - drift, position + piece.anchor_shift + drift + 1};
+  }
+};
+
+}  // namespace warpsift::detail::search

@@ -1,0 +1,44 @@
+// Helps a stream's text from host memory to the device.
+#pragma once
+
+#include <warpsift/detail/base/device.cuh>
+#include <warpsift/detail/base/thread_pool.hpp>
+
+#include <cstring>
+#include <memory>
+
+namespace warpsift::detail::search {
+
+class device_feeder {
+ public:
+  static constexpr bool in_background = true;
+
+  /// Several threads share a large copy: one alone is slower than the bus.
+  void copy(void* to, const void* from, i64 bytes) {
+    constexpr i64 least_share = 512 << 10;
+    const i64 share = detail::greater(least_share, divide_up(bytes, static_cast<i64>(helpers_.size()) + 1));
+    const auto copy_share = [=](i64 index) {
+      const interval part = interval::piece(index, share, bytes);
+      std::memcpy(static_cast<u8*>(to) + part.begin, static_cast<const u8*>(from) + part.begin,
+                  static_cast<std::size_t>(part.size()));
+    };
+    std::vector<std::future<void>> shares;
+    for (i64 index = 1; index * share < bytes; ++index) shares.push_back(helpers_.submit([=] { copy_share(index); }));
+    copy_share(0);
+    for (const std::future<void>& each : shares) each.wait();
+  }
+
+  /// Pins memory while the result lives. If CUDA refuses, copies from it are only slower.
+  [[nodiscard]] static std::shared_ptr<void> pin(void* memory, i64 bytes) {
+    if (cudaHostRegister(memory, static_cast<std::size_t>(bytes), cudaHostRegisterPortable) == cudaSuccess) {
+      return {memory, [](void* pinned) { static_cast<void>(cudaHostUnregister(pinned)); }};
+    }
+    static_cast<void>(cudaGetLastError());
+    return nullptr;
+  }
+
+ private:
+  thread_pool helpers_{detail::clamped(std::thread::hardware_concurrency() / 3, 1U, 5U)};
+};
+
+}  // namespace warpsift::detail::search

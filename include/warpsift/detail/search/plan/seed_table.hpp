@@ -1,0 +1,168 @@
+// Builds the seed filter's table.
+#pragma once
+
+#include <warpsift/detail/base/pages.hpp>
+#include <warpsift/detail/search/core/seeds.hpp>
+#include <warpsift/detail/search/plan/pieces.hpp>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <vector>
+
+namespace warpsift::detail::search {
+
+/// The codes that a DNA row accepts. A text letter that only shares a base with it is left to `terrain::ambiguous`.
+inline u8 codes_of(u8 row) {
+  static const std::array<u8, 16> table = [] {
+    std::array<u8, 16> codes{};
+    for (u8 bases = 0; bases < 16; ++bases) {
+      for (u8 byte = 'A'; byte <= 'Z'; ++byte) {
+        if (row_rule{alphabet::dna, false}.accepts(bases, byte)) codes[bases] |= static_cast<u8>(1U << code_of(byte));
+      }
+    }
+    return codes;
+  }();
+  return table[row];
+}
+
+/// Lists the words in which a piece can end, by spelling them from the right.
+class word_speller {
+ public:
+  word_speller(int length, bool hamming) : length_(length), hamming_(hamming) {}
+
+  /// `rows` are the piece's own. Each word comes once.
+  const std::vector<u32>& words_of(const u8* rows, const piece& part) {
+    rows_ = rows;
+    last_row_ = part.rows;
+    words_.clear();
+    spell(part.rows, length_, part.max_cost, 0);
+    if (!hamming_ && part.max_cost > 0) {
+      std::sort(words_.begin(), words_.end());
+      words_.erase(std::unique(words_.begin(), words_.end()), words_.end());
+    }
+    return words_;
+  }
+
+ private:
+  /// Letters before the piece's first row can be any. A text letter without a partner counts for the row after it.
+  void spell(int rows, int letters, int edits, u32 word) {
+    if (letters == 0) {
+      words_.push_back(word);
+      return;
+    }
+    const unsigned accepted = rows == 0 ? 15 : codes_of(rows_[rows - 1]);
+    const bool may_drift = !hamming_ && edits > 0 && rows > 0;
+    for (unsigned code = 0; code < 4; ++code) {
+      const bool matches = (accepted >> code & 1) != 0;
+      if (!matches && edits == 0) continue;
+      const u32 longer = word | ((code >> 1) << length_ | (code & 1)) << (letters - 1);
+      spell(detail::greater(rows - 1, 0), letters - 1, edits - (matches ? 0 : 1), longer);
+      if (may_drift && rows < last_row_) spell(rows, letters - 1, edits - 1, longer);
+    }
+    if (may_drift) spell(rows - 1, letters, edits - 1, word);
+  }
+
+  int length_;
+  bool hamming_;
+  const u8* rows_ = nullptr;
+  int last_row_ = 0;
+  std::vector<u32> words_;
+};
+
+class seed_table {
+ public:
+  seed_table() = default;
+
+  seed_table(int length, int max_cost, bool hamming, int pam_length) : hamming_(hamming) {
+    view_.length = length;
+    view_.max_cost = max_cost;
+    view_.drift = hamming ? 0 : max_cost;
+    view_.pam_length = pam_length;
+  }
+
+  /// `pieces` count rows from the pattern's first, without the PAM.
+  void add(u32 query, const scan_rows& given, const std::vector<piece>& pieces) {
+    const auto total = static_cast<int>(given.rows.size());
+    const int first = given.backward ? view_.pam_length : 0;
+    const int pam_row = given.backward ? 0 : total - view_.pam_length;
+    std::transform(given.rows.begin() + pam_row, given.rows.begin() + pam_row + view_.pam_length,
+                   view_.pam_codes.begin() + (given.backward ? 32 : 0), codes_of);
+    word_speller speller(view_.length, hamming_);
+    for (const piece& part : pieces) {
+      const int last_row = first + part.first_row + part.rows - 1;
+      const int pam_shift = pam_row - last_row - view_.drift;
+      const bool visible = view_.pam_length > 0 && pam_shift >= -64 && pam_shift + 2 * view_.drift < 63;
+      const u32 entry = seed_entry(static_cast<u32>(seeds.size()), given.backward, pam_shift, visible);
+      const std::vector<u32>& words = speller.words_of(given.rows.data() + first + part.first_row, part);
+      spelled_.insert(spelled_.end(), words.begin(), words.end());
+      spelled_by_.push_back({entry, words.size()});
+      seeds.push_back(seed_for(query, given, last_row));
+      shifts = {std::min<i64>(shifts.begin, seeds.back().anchor_shift - view_.drift),
+                std::max<i64>(shifts.end, seeds.back().anchor_shift + view_.drift)};
+    }
+  }
+
+  /// Sorts the entries by word.
+  void finish() {
+    if (seeds.empty()) {
+      view_.length = 0;
+      return;
+    }
+    const std::size_t words = std::size_t{1} << 2 * view_.length;
+    starts = detail::large_vector<u32>(words + 1);
+    entries = detail::large_vector<u32>(spelled_.size());
+    for (const u32 word : spelled_) ++starts[word];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    auto word = spelled_.begin();
+    for (const auto& [entry, count] : spelled_by_) {
+      for (std::size_t i = 0; i < count; ++i) entries[--starts[*word++]] = entry;
+    }
+    spelled_ = std::vector<u32>();
+    spelled_by_.clear();
+  }
+
+  [[nodiscard]] bool empty() const { return seeds.empty(); }
+
+  [[nodiscard]] seed_view host_view() const {
+    seed_view view = view_;
+    view.starts = starts.data();
+    view.entries = entries.data();
+    view.seeds = seeds.data();
+    return view;
+  }
+
+  /// The positions at which a piece of a hit anchored in `anchors` may end.
+  [[nodiscard]] interval positions_for(interval anchors) const {
+    return {anchors.begin - shifts.end, anchors.end - shifts.begin};
+  }
+
+  std::vector<u32> starts;
+  std::vector<u32> entries;
+  std::vector<seed> seeds;
+  interval shifts{0, 0};  ///< the least and the most, from a piece's end to an anchor
+
+ private:
+  /// The window has as many rows as it can beyond the piece, of which the lookup has said nothing.
+  static seed seed_for(u32 query, const scan_rows& given, int last_row) {
+    const auto total = static_cast<int>(given.rows.size());
+    const int rows = std::min(total, window_rows);
+    const int first = std::min(last_row, total - rows);
+    seed made{{}, query, given.anchor_row - last_row, first + rows - 1 - last_row, rows};
+    for (unsigned code = 0; code < 4; ++code) {
+      u32 matches = ~u32{0};
+      for (auto row = given.rows.begin() + first; row != given.rows.begin() + first + rows; ++row) {
+        matches = matches >> 1 | (u32{codes_of(*row)} >> code & 1) << 31;
+      }
+      made.matches[code] = matches;
+    }
+    return made;
+  }
+
+  seed_view view_{};
+  bool hamming_ = false;
+  std::vector<u32> spelled_;
+  std::vector<std::pair<u32, std::size_t>> spelled_by_;  ///< each entry, and how many of the words are its own
+};
+
+}  // namespace warpsift::detail::search

@@ -1,0 +1,151 @@
+// Patterns prepared once for many texts, and a text prepared once for many searches.
+#pragma once
+
+#include <warpsift/record_batch.hpp>
+#include <warpsift/search.hpp>
+
+#include <memory>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace warpsift {
+
+namespace detail::search {
+
+/// Where an object's memory is: -1 for the host, or the number of a GPU.
+template <class Policy>
+void check_home(int home, const char* what) {
+  if (home == searcher<Policy>::home()) return;
+  throw invalid_argument(std::string(what) + " was prepared for " +
+                         (home < 0 ? "the host" : "GPU " + std::to_string(home)) + ", but the policy runs elsewhere");
+}
+
+struct prepared_access {
+  template <class Policy, class Text>
+  static auto range(const Text& text) {
+    search::check_home<Policy>(text.home_, "the text");
+    const auto* first = static_cast<const typename Text::value_type*>(text.symbols_.get());
+    const auto* offsets = static_cast<const i64*>(text.offsets_.get());
+    return std::make_tuple(first, first + text.size(), records(offsets, offsets + text.record_count() + 1));
+  }
+};
+
+}  // namespace detail::search
+
+/// A copy of a text from host memory, kept where the policy runs. Copies of it share that memory.
+///
+///     const warpsift::prepared_text<> genome(thrust::device, records_read_from_a_file);
+///     for (const auto& guides : orders) use(warpsift::search(thrust::device, genome, guides, {3}));
+template <class Symbol = char>
+class prepared_text {
+ public:
+  using value_type = Symbol;
+
+  /// One record.
+  template <class Policy>
+  prepared_text(const Policy& policy, const Symbol* first, const Symbol* last) {
+    keep(policy, first, {0, detail::checked_size(first, last)});
+  }
+
+  /// The offsets are in host memory too.
+  template <class Policy, class Offsets>
+  prepared_text(const Policy& policy, const Symbol* first, const Symbol* last, const records<Offsets>& division) {
+    keep(policy, first, detail::copy_of_offsets(division, detail::checked_size(first, last)));
+  }
+
+  /// Symbols before the batch's first record make a record of their own.
+  template <class Policy>
+  prepared_text(const Policy& policy, const record_batch<Symbol>& batch) {
+    std::vector<detail::i64> offsets(batch.start(0) > 0 ? 1 : 0);
+    for (std::size_t i = 0; i <= batch.size(); ++i) offsets.push_back(static_cast<detail::i64>(batch.start(i)));
+    keep(policy, batch.text().data(), offsets);
+  }
+
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] std::size_t record_count() const noexcept { return record_count_; }
+
+ private:
+  friend detail::search::prepared_access;
+
+  template <class Policy>
+  void keep(const Policy& policy, const Symbol* first, const std::vector<detail::i64>& offsets) {
+    using back_end = detail::search::searcher<Policy>;
+    home_ = back_end::home();
+    size_ = static_cast<std::size_t>(offsets.back());
+    record_count_ = offsets.size() - 1;
+    symbols_ = back_end::keep(policy, first, offsets.back());
+    offsets_ = back_end::keep(policy, offsets.data(), static_cast<detail::i64>(offsets.size()));
+  }
+
+  int home_ = -1;
+  std::size_t size_ = 0;
+  std::size_t record_count_ = 0;
+  std::shared_ptr<const void> symbols_;
+  std::shared_ptr<const void> offsets_;
+};
+
+template <class Policy, class Symbol>
+[[nodiscard]] hit_list search(const Policy& policy, const prepared_text<Symbol>& text, const pattern_set& patterns,
+                              const search_options& options = {}) {
+  const auto [first, last, division] = detail::search::prepared_access::range<Policy>(text);
+  return warpsift::search(policy, first, last, division, patterns, options);
+}
+
+template <class Counter = std::uint64_t, class Policy, class Symbol>
+[[nodiscard]] Counter search_count(const Policy& policy, const prepared_text<Symbol>& text, const pattern_set& patterns,
+                                   const search_options& options = {}) {
+  const auto [first, last, division] = detail::search::prepared_access::range<Policy>(text);
+  return warpsift::search_count<Counter>(policy, first, last, division, patterns, options);
+}
+
+/// Patterns with their options and all their tables, kept where the policy runs. Any number of threads may search
+/// with them at once, under any policy that runs in the same place.
+///
+///     const warpsift::prepared_patterns barcodes(thrust::device, patterns, {2});
+///     for (const auto& reads : samples) use(barcodes.search(thrust::device, reads.begin(), reads.end()));
+class prepared_patterns {
+ public:
+  template <class Policy>
+  prepared_patterns(const Policy& policy, const pattern_set& patterns, const search_options& options = {})
+      : home_(detail::search::searcher<Policy>::home()),
+        tables_(detail::search::searcher<Policy>(policy, patterns, options, detail::search::unknown_text_size,
+                                                 detail::lifetime::object)
+                    .tables()) {}
+
+  template <class Policy, class Iterator, class Records = detail::search::one_record>
+  [[nodiscard]] hit_list search(const Policy& policy, Iterator first, Iterator last,
+                                const Records& division = {}) const {
+    return detail::search::find_hits(under(policy), first, last, division);
+  }
+
+  template <class Policy, class Symbol>
+  [[nodiscard]] hit_list search(const Policy& policy, const prepared_text<Symbol>& text) const {
+    const auto [first, last, division] = detail::search::prepared_access::range<Policy>(text);
+    return search(policy, first, last, division);
+  }
+
+  template <class Counter = std::uint64_t, class Policy, class Iterator, class Records = detail::search::one_record>
+  [[nodiscard]] Counter count(const Policy& policy, Iterator first, Iterator last, const Records& division = {}) const {
+    return detail::search::count_hits<Counter>(under(policy), first, last, division);
+  }
+
+  template <class Counter = std::uint64_t, class Policy, class Symbol>
+  [[nodiscard]] Counter count(const Policy& policy, const prepared_text<Symbol>& text) const {
+    const auto [first, last, division] = detail::search::prepared_access::range<Policy>(text);
+    return count<Counter>(policy, first, last, division);
+  }
+
+ private:
+  template <class Policy>
+  [[nodiscard]] detail::search::searcher<Policy> under(const Policy& policy) const {
+    if (!tables_) throw invalid_argument("the patterns were moved away");
+    detail::search::check_home<Policy>(home_, "the set of patterns");
+    return {policy, tables_};
+  }
+
+  int home_;
+  std::shared_ptr<const void> tables_;
+};
+
+}  // namespace warpsift

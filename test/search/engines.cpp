@@ -1,0 +1,106 @@
+// Every engine against the plain dynamic program, the options for guides, and what is prepared once.
+#include <warpsift/prepared.hpp>
+
+#include <array>
+
+#include "run.hpp"
+
+using namespace test;
+
+namespace {
+
+using warpsift::engine;
+constexpr std::array<engine, 5> engines{engine::automatic, engine::single, engine::sliced, engine::seeds,
+                                        engine::diagonals};
+
+template <class B>
+void check_engines(problem given, std::size_t skip) {
+  const rows wanted = expected_rows(given);
+  for (const engine each : engines) {
+    given.options.engine = each;
+    CHECK_MESSAGE(difference(search_rows<B>(given, skip), wanted) == "", "engine ", static_cast<int>(each));
+  }
+}
+
+}  // namespace
+
+POLICY_TEST("every engine agrees with the plain dynamic program") {
+  for (std::uint64_t seed = 0; seed < 70; ++seed) {
+    CAPTURE(seed);
+    check_engines<B>(batch_problem(seed, 1'000'000), seed % 19);
+    check_engines<B>(random_problem(seed + 500, 100'000), seed % 19);
+  }
+}
+
+POLICY_TEST("every engine finds every way to spend k edits") {
+  test::random dice(1);
+  for (const int k : {1, 2, 3, 4}) {
+    problem given{{dice.text(20), dice.text(23)}, {}, {k, warpsift::report::all}};
+    given.options.pam = k % 2 == 0 ? "" : "NGG";
+    for (int copies = 0; copies < 600; ++copies) {
+      const std::string site = dice.edited(given.patterns[dice.below(2)], static_cast<std::size_t>(k)) + "TGG";
+      given.records.push_back(dice.text(dice.below(3)) + (dice.one_in(2) ? site : reverse_complement(site)));
+    }
+    check_engines<B>(given, 0);
+  }
+}
+
+POLICY_TEST("a PAM site is one row, whatever bulges could explain it") {
+  problem given{{"GATTACAGGA"}, {"CCGATTTACAGGATGGGG"}, {2}};
+  given.options.pam = "NGG";
+  const rows wanted{{0, 2, 16, 0, '+', 1, "2=1D11="}, {0, 2, 17, 0, '+', 2, "2=1D8=1D3="}};
+  CHECK(difference(search_rows<B>(given), wanted) == "");
+}
+
+POLICY_TEST("bad options for guides are refused") {
+  problem given{{"GATTACA"}, {"GATTACA"}};
+  given.options.pam = "NGX";
+  CHECK_THROWS_WITH(search_rows<B>(given), "'X' at position 3 of the PAM is not an IUPAC code");
+  given.options.pam.assign(warpsift::max_pam_length + 1, 'N');
+  CHECK_THROWS_AS(search_rows<B>(given), warpsift::invalid_argument);
+  given.options.pam = "NGG";
+  given.letters = warpsift::alphabet::text;
+  CHECK_THROWS_AS(search_rows<B>(given), warpsift::invalid_argument);
+}
+
+POLICY_TEST("prepared patterns and texts give the hits of one call") {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    CAPTURE(seed);
+    problem given = batch_problem(seed, 500'000);
+    const placed_problem<B> at(given);
+    const rows wanted = expected_rows(given);
+    warpsift::record_batch<char> batch;
+    for (const std::string& record : given.records) {
+      batch.begin_record();
+      batch.append(record.begin(), record.end());
+    }
+    const warpsift::prepared_text<> text(B::policy(), batch);
+    const warpsift::prepared_patterns patterns(B::policy(), at.patterns, given.options);
+    CHECK(difference(rows_of(warpsift::search(B::policy(), text, at.patterns, given.options)), wanted) == "");
+    CHECK(difference(rows_of(patterns.search(B::policy(), text)), wanted) == "");
+    CHECK(difference(rows_of(patterns.search(B::policy(), at.first(), at.last(), at.records())), wanted) == "");
+    CHECK(patterns.count(B::policy(), text) == wanted.size());
+    CHECK(warpsift::search_count(B::policy(), text, at.patterns, given.options) == wanted.size());
+
+    given.records = {given.records[0].substr(0, 150)};
+    const char* first = given.records[0].data();
+    const warpsift::prepared_text<> read(B::policy(), first, first + given.records[0].size());
+    CHECK(difference(rows_of(patterns.search(B::policy(), read)), expected_rows(given)) == "");
+  }
+}
+
+HUGE_TEST("thousands of patterns find their copies in a long text, with each batch engine") {
+  test::random dice(2);
+  problem given{{}, {dice.text(24'000'000)}, {1, warpsift::report::best}};
+  rows wanted;
+  for (std::size_t i = 0; i < 5000; ++i) {
+    const std::size_t start = 4799 * i;
+    const std::string copy = given.records[0].substr(start, 24);
+    given.patterns.push_back(i % 2 == 0 ? copy : reverse_complement(copy));
+    wanted.push_back({0, start, start + 24, i, i % 2 == 0 ? '+' : '-', 0, "24="});
+  }
+  for (const engine each : {engine::automatic, engine::sliced}) {
+    given.options.engine = each;
+    CHECK(difference(search_rows<B>(given), wanted) == "");
+  }
+}
