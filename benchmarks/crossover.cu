@@ -39,7 +39,7 @@ void add_crossover(const std::string& name, std::size_t bytes, std::size_t out_b
   add_race("crossover/" + name + "/" + size_name(bytes), host_seconds, setup, 5);
 }
 
-const bool registered = [] {
+const bool crossover_registered = [] {
   for (const std::size_t bytes : {std::size_t{1} << 16, std::size_t{1} << 18, std::size_t{1} << 20,
                                   std::size_t{1} << 22, std::size_t{1} << 24, std::size_t{1} << 27}) {
     add_crossover("histogram", bytes, 2048, [=](const auto& policy, const char* in, char* out) {

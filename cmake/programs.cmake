@@ -52,3 +52,10 @@ function(warpsift_add_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE warpsift_program)
 endfunction()
+
+# Writes a source file in the build folder that includes the others, so that CCCL is parsed once for all of them.
+function(warpsift_join_sources joined)
+  list(TRANSFORM ARGN REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"\n" OUTPUT_VARIABLE lines)
+  list(JOIN lines "" content)
+  file(CONFIGURE OUTPUT "${joined}" CONTENT "${content}")
+endfunction()

@@ -57,7 +57,7 @@ struct division_race {
   static inline std::function<void()> refresh;
 };
 
-const bool registered = [] {
+const bool divide_registered = [] {
   for (const unsigned side : {16U, 128U, 1000U, 9999U, 10'000U}) {
     add_race("divide/" + std::to_string(side) + "/gpu", division_race::seconds, division_race{side});
   }

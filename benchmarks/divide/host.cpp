@@ -5,7 +5,7 @@
 namespace bench {
 namespace {
 
-const bool registered = [] {
+const bool divide_registered = [] {
   for (const std::size_t side : {10'000U, 16'384U}) {
     add_race("divide/" + std::to_string(side) + "/host", host_seconds, [=](const auto& race) {
       const matrices given(side);

@@ -27,7 +27,7 @@ void race_cub(const Race& race, const Sample* samples, std::size_t size, int bin
   require(downloaded(ours) == std::vector<std::uint64_t>(wanted.begin(), wanted.end()), "histogram");
 }
 
-const bool registered = [] {
+const bool histogram_registered = [] {
   for (const std::string kind : byte_kinds) {
     for (const std::size_t size : size_sweep()) {
       add_race("histogram/" + kind + "/" + size_name(size) + "/gpu", device_seconds, [=](const auto& race) {

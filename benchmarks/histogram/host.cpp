@@ -14,7 +14,7 @@ __attribute__((noinline)) void plain_loop(const unsigned char* bytes, std::size_
   for (std::size_t i = 0; i < size; ++i) ++out[bytes[i]];
 }
 
-const bool registered = [] {
+const bool histogram_registered = [] {
   for (const std::string kind : byte_kinds) {
     for (const std::size_t size : {std::size_t{1} << 10, std::size_t{1} << 14, std::size_t{1} << 20, gib}) {
       const auto setup = [=](const auto& race) {

@@ -11,13 +11,15 @@ void time_device(benchmark::State& state, const std::string& key, const std::str
   const auto call = [&] {
     return warpsift::search(thrust::device, resident.begin(), resident.end(), patterns, options);
   };
+  warpsift::search_options on_host = options;
+  on_host.engine = warpsift::engine::automatic;
   const auto& wanted =
-      cached(key, [&] { return warpsift::search(thrust::omp::par, text.begin(), text.end(), patterns, options); });
+      cached(key, [&] { return warpsift::search(thrust::omp::par, text.begin(), text.end(), patterns, on_host); });
   require(call() == wanted, "the GPU's hits are not the host's");
   time_search(state, static_cast<double>(text.size()), call);
 }
 
-const bool registered = [] {
+const bool search_registered = [] {
   for (const std::string kind : search_texts) {
     for (const search_case& work : search_cases) {
       const std::string name = "search/" + kind + "/" + work.name() + "/gpu";
@@ -27,6 +29,12 @@ const bool registered = [] {
       })->UseRealTime();
     }
   }
+  add("search/chrX/m56_k13/gpu_diagonals", [](benchmark::State& state) {
+    warpsift::search_options options = search_cases[1].options();
+    options.engine = warpsift::engine::diagonals;
+    const std::string& text = search_text("chrX");
+    time_device(state, "diagonals", text, uploaded(text), search_cases[1].patterns(), options);
+  })->UseRealTime();
   for (const int millions : {1, 4, 16}) {
     const std::string name = "search/every_position_a_hit/" + std::to_string(millions) + "M/gpu";
     add(name, [=](benchmark::State& state) {

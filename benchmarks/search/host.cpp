@@ -44,7 +44,7 @@ void time_host(benchmark::State& state, const Policy& policy, const Other& other
   require(hits == cached(work.name() + text.substr(0, 8), [&] { return with(other); }), "one core and all disagree");
 }
 
-const bool registered = [] {
+const bool search_registered = [] {
   for (const std::string kind : search_texts) {
     for (const search_case& work : search_cases) {
       const std::string name = "search/" + kind + "/" + work.name();

@@ -37,7 +37,7 @@ struct sum_race {
   }
 };
 
-const bool registered = for_term_types([](const std::string& name, auto term, auto zero) {
+const bool sum_registered = for_term_types([](const std::string& name, auto term, auto zero) {
   for (const std::size_t bytes : size_sweep()) {
     add_race("sum/" + name + "/" + size_name(bytes) + "/gpu", device_seconds,
              sum_race<decltype(term), decltype(zero)>{bytes});

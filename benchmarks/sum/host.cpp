@@ -7,7 +7,7 @@
 namespace bench {
 namespace {
 
-const bool registered = for_term_types([](const std::string& name, auto term, auto zero) {
+const bool sum_registered = for_term_types([](const std::string& name, auto term, auto zero) {
   using T = decltype(term);
   using total = decltype(zero);
   add_race("sum/" + name + "/host", host_seconds, [](const auto& race) {

@@ -13,8 +13,8 @@ namespace bench {
 /// 1 GiB, in one memcpy a core. Bytes read and bytes written both count.
 inline contender parallel_memcpy() {
   return {"memcpy", 2.0 * gib, [] {
-            static const std::string from(gib, 'a');
-            static std::string to(gib, 'b');
+            static const auto from = random_dna(gib);
+            static auto to = random_dna(gib);
 #pragma omp parallel
             {
               const std::size_t share = gib / static_cast<std::size_t>(omp_get_num_threads());

@@ -1,6 +1,7 @@
 // Inputs that benchmarks share, and the check that stops a benchmark whose answer is wrong.
 #pragma once
 
+#include <warpsift/detail/base/pages.hpp>
 #include <warpsift/io/sequence_reader.hpp>
 
 #include <benchmark/benchmark.h>
@@ -36,7 +37,10 @@ inline std::uint64_t scrambled(std::uint64_t index) {
 /// A container whose element i is `make(i)`.
 template <class Container, class Make>
 Container generated(std::size_t size, const Make& make) {
-  Container items(size, typename Container::value_type{});
+  Container items;
+  items.reserve(size);
+  warpsift::detail::prefer_huge_pages(items.data(), size * sizeof(typename Container::value_type));
+  items.resize(size);
 #pragma omp parallel for
   for (std::size_t i = 0; i < size; ++i) items[i] = make(i);
   return items;
@@ -47,10 +51,7 @@ inline std::string random_dna(std::size_t size, std::uint64_t seed = 0) {
 }
 
 inline std::string repeated_to(const std::string& unit, std::size_t size) {
-  std::string text;
-  text.reserve(size);
-  while (text.size() < size) text.append(unit, 0, size - text.size());
-  return text;
+  return generated<std::string>(size, [&](std::size_t i) { return unit[i % unit.size()]; });
 }
 
 /// The first 70 Mbase of human chromosome X.
@@ -71,7 +72,7 @@ inline const std::string& chromosome_x() {
 /// `make()`, computed once for each `key` in a row: Google Benchmark calls a benchmark several times.
 template <class Make>
 const auto& cached(const std::string& key, const Make& make) {
-  static std::map<std::string, decltype(make())> last;
+  static auto& last = *new std::map<std::string, decltype(make())>;  // never destroyed: CUDA may be gone by then
   if (last.count(key) == 0) {
     last.clear();
     last.emplace(key, make());

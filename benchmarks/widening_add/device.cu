@@ -8,7 +8,7 @@
 namespace bench {
 namespace {
 
-const bool registered = [] {
+const bool widening_add_registered = [] {
   for (const std::size_t bytes : size_sweep()) {
     add_race("widening_add/" + size_name(bytes) + "/gpu", device_seconds, [=](const auto& race) {
       const std::size_t count = bytes / 2;

@@ -7,7 +7,7 @@
 namespace bench {
 namespace {
 
-const bool registered = [] {
+const bool widening_add_registered = [] {
   add_race("widening_add/host", host_seconds, [](const auto& race) {
     constexpr std::size_t count = gib / 2;
     const auto both = addends(count);

@@ -14,16 +14,16 @@ class device_feeder {
   static constexpr bool in_background = true;
 
   /// Several threads share a large copy: one alone is slower than the bus.
-  void copy(void* to, const void* from, i64 bytes) {
+  void copy(void* to, const void* from, i64 bytes) const {
     constexpr i64 least_share = 512 << 10;
-    const i64 share = detail::greater(least_share, divide_up(bytes, static_cast<i64>(helpers_.size()) + 1));
+    const i64 share = detail::greater(least_share, divide_up(bytes, static_cast<i64>(helpers_->size()) + 1));
     const auto copy_share = [=](i64 index) {
       const interval part = interval::piece(index, share, bytes);
       std::memcpy(static_cast<u8*>(to) + part.begin, static_cast<const u8*>(from) + part.begin,
                   static_cast<std::size_t>(part.size()));
     };
     std::vector<std::future<void>> shares;
-    for (i64 index = 1; index * share < bytes; ++index) shares.push_back(helpers_.submit([=] { copy_share(index); }));
+    for (i64 index = 1; index * share < bytes; ++index) shares.push_back(helpers_->submit([=] { copy_share(index); }));
     copy_share(0);
     for (const std::future<void>& each : shares) each.wait();
   }
@@ -38,7 +38,8 @@ class device_feeder {
   }
 
  private:
-  thread_pool helpers_{detail::clamped(std::thread::hardware_concurrency() / 3, 1U, 5U)};
+  std::shared_ptr<thread_pool> helpers_ =
+      std::make_shared<thread_pool>(detail::clamped(std::thread::hardware_concurrency() / 3, 1U, 5U));
 };
 
 }  // namespace warpsift::detail::search

@@ -121,7 +121,7 @@ class device_scanner {
         search::scan_diagonals(text, job, count, diagonal_words_, stream);
       scan_groups(text, job, stream);
       job.ends = all.within(search.scans.seeds.positions_for(anchors));
-      if (seeds_.length != 0) search::scan_seeds(text, job, seeds_, stream);
+      if (seeds_.length != 0) search::scan_for_seeds(text, job, seeds_, stream);
     }
   }
 

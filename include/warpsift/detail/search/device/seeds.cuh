@@ -97,7 +97,7 @@ __global__ void __launch_bounds__(scan_threads)
 }
 
 template <class Text>
-void scan_seeds(const Text& text, scan_job job, const seed_view& table, cudaStream_t stream) {
+void scan_for_seeds(const Text& text, scan_job job, const seed_view& table, cudaStream_t stream) {
   job.segments.origin = search::aligned_down(text, job.ends.begin, quad_symbols);
   const auto tiles = static_cast<unsigned>(divide_up(job.ends.end - job.segments.origin, tile_positions));
   detail::launch(seed_kernel<Text>, tiles, scan_threads, stream, text, job, table);

@@ -32,11 +32,8 @@ class stream_driver {
         hit_limit_(hit_memory / (160 + 16 * search_.runs_per_hit())),
         span_(capacity()) {
     search_.check_symbol<Symbol>();
-    using feeder_type = decltype(back_end->feeder());
-    const std::shared_ptr<feeder_type> feeder(
-        new feeder_type(back_end->feeder()));  // NOLINT(*-make-shared): it cannot be moved
-    copy_ = [feeder](void* to, const void* from, i64 bytes) { feeder->copy(to, from, bytes); };
-    pin_ = feeder_type::pin;
+    copy_ = [feeder = back_end->feeder()](void* to, const void* from, i64 bytes) { feeder.copy(to, from, bytes); };
+    pin_ = decltype(back_end->feeder())::pin;
   }
 
   void begin_record(std::string_view name) {

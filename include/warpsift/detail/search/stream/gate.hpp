@@ -36,7 +36,7 @@ class hit_gate {
     }
     if (struck_.erase(found) != 0 || (best_only_ && found.cost > lowest_)) return;
     if (best_only_ && found.cost < lowest_ && !record_in_doubt) {
-      forget();
+      if (!doubted_) forget();
       lowest_ = found.cost;
     }
     doubted_ = doubted_ || record_in_doubt;
