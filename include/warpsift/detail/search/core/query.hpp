@@ -57,8 +57,12 @@ struct text_layout {
 
   [[nodiscard]] static text_layout whole(i64 size) { return {size, {0, size}, nullptr, 1}; }
 
+  /// Reads are mostly of one length, so a guess from the position spares most of the search.
   [[nodiscard]] WARPSIFT_HOST_DEVICE i64 record_at(i64 position) const {
-    return offsets == nullptr ? 0 : detail::count_at_most(offsets, records, position) - 1;
+    if (offsets == nullptr) return 0;
+    const i64 guess = detail::lesser(position / divide_up(size, records), records - 1);
+    if (offsets[guess] <= position && position < offsets[guess + 1]) return guess;
+    return detail::count_at_most(offsets, records, position) - 1;
   }
 
   [[nodiscard]] WARPSIFT_HOST_DEVICE interval record(i64 index) const {

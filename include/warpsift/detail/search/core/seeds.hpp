@@ -48,24 +48,30 @@ struct alignas(16) seed {
   int rows;
 };
 
-/// A table entry is a seed's number, and above it where the PAM would be, so that most entries need no other load.
-inline constexpr int seed_number_bits = 24;
-inline constexpr u32 pam_out_of_sight = 0x7f;
+/// Where the PAM lies for some of the pieces. Each place has a table of its own, which only the positions with a PAM
+/// there look into.
+struct pam_place {
+  std::int8_t shift;  ///< from the piece's last symbol to the first position where the PAM may begin
+  bool backward;
+  bool tested;  ///< false without a PAM, and where it is too far away
 
-/// `shift` is from the piece's last symbol to the first place where the PAM may begin.
-constexpr u32 seed_entry(u32 number, bool backward, int shift, bool visible) {
-  return number | (visible ? static_cast<u32>(shift + 64) : pam_out_of_sight) << seed_number_bits |
-         (backward ? 1U << 31 : 0);
-}
+  friend bool operator==(pam_place a, pam_place b) {
+    return a.shift == b.shift && a.backward == b.backward && a.tested == b.tested;
+  }
+};
+
+inline constexpr int max_pam_places = 8;
 
 struct seed_view {
-  const u32* starts;  ///< of each word's entries, and one more
-  const u32* entries;
+  const u32* starts;   ///< of the entries of each place's words, and one more
+  const u32* entries;  ///< numbers of seeds
   const seed* seeds;
   int length;  ///< zero if no query is seeded
   int max_cost;
   int drift;  ///< how far insertions and deletions can move a symbol
   int pam_length;
+  int place_count;
+  ::cuda::std::array<pam_place, max_pam_places> places;
   ::cuda::std::array<u8, 64> pam_codes;  ///< the codes that each letter accepts, left to right: forward, then backward
 
   /// The word that ends at a position.
@@ -79,6 +85,10 @@ struct seed_view {
     return (static_cast<u32>(high) & mask) << length | (static_cast<u32>(low) & mask);
   }
 
+  [[nodiscard]] WARPSIFT_HOST_DEVICE u32 slot_of(int place, u32 word) const {
+    return static_cast<u32>(place) << 2 * length | word;
+  }
+
   /// Fills in a block's plane for one direction, from its own and the next block's codes.
   WARPSIFT_HOST_DEVICE void find_pams(code_block* block, int backward) const {
     u64 found = ~u64{0};
@@ -90,16 +100,14 @@ struct seed_view {
     block->planes[code_block::forward_pam + static_cast<std::size_t>(backward)] = found;
   }
 
-  [[nodiscard]] WARPSIFT_HOST_DEVICE bool pam_is_near(const code_block* text, int position, u32 entry) const {
-    const u32 place = entry >> seed_number_bits & pam_out_of_sight;
-    if (place == pam_out_of_sight) return true;
-    const u64 pams = bits_from(text, code_block::forward_pam + static_cast<int>(entry >> 31),
-                               position + static_cast<int>(place) - 64);
-    return pams << (63 - 2 * drift) != 0;
-  }
-
-  [[nodiscard]] WARPSIFT_HOST_DEVICE const seed& seed_of(u32 entry) const {
-    return seeds[entry & ((1U << seed_number_bits) - 1)];
+  /// Which of the 32 positions from `first` have a PAM at a place.
+  [[nodiscard]] WARPSIFT_HOST_DEVICE u32 with_pam(const code_block* text, int place, int first) const {
+    const pam_place where = places[static_cast<std::size_t>(place)];
+    if (!where.tested) return ~u32{0};
+    u64 pams = bits_from(text, code_block::forward_pam + (where.backward ? 1 : 0), first + where.shift);
+    for (int covered = 1; covered <= 2 * drift; covered *= 2)
+      pams |= pams >> detail::lesser(covered, 2 * drift + 1 - covered);
+    return static_cast<u32>(pams);
   }
 
   /// Whether the window of a piece that ends at `position` is within k.

@@ -1,11 +1,9 @@
 // The resolve stage on the device: a thread for each candidate cell, and an unordered list of sites out.
 #pragma once
 
-#include <warpsift/detail/base/device.cuh>
+#include <warpsift/detail/base/warp_queue.cuh>
 #include <warpsift/detail/search/core/cells.hpp>
 #include <warpsift/detail/search/core/resolve.hpp>
-
-#include <cub/warp/warp_scan.cuh>
 
 namespace warpsift::detail::search {
 WARPSIFT_DEVICE_ABI_BEGIN
@@ -103,33 +101,60 @@ __device__ void resolve_cell(const Text& text, const resolve_job& job, i64 word,
   }
 }
 
-/// A warp takes up to 32 words of the bitmaps and deals their set bits out evenly among its lanes.
+/// Hands a warp the set bits of its share of the bitmaps, which are mostly empty.
+class bit_walker {
+ public:
+  __device__ bit_walker(const u32* bitmaps, i64 words, int words_per_warp)
+      : bitmaps_(bitmaps),
+        words_(static_cast<int>(threadIdx.x % warp_lanes) < words_per_warp ? words : 0),
+        step_(thread_count() / warp_lanes * words_per_warp),
+        first_(thread_rank() / warp_lanes * words_per_warp + threadIdx.x % warp_lanes - batch * step_) {}
+
+  /// Offers at most one bit a lane, by its number. False once there are no more.
+  __device__ bool offer_to(warp_queue<i64>& queue) {
+    while (!__any_sync(all_lanes, bits_ != 0 || unread_ != 0)) {
+      first_ += batch * step_;
+      if (!__any_sync(all_lanes, first_ < words_)) return false;
+#pragma unroll
+      for (int i = 0; i < batch; ++i)
+        unread_ |= first_ + i * step_ < words_ && bitmaps_[first_ + i * step_] != 0 ? 1U << i : 0;
+    }
+    if (bits_ == 0 && unread_ != 0) {
+      word_ = first_ + ::cuda::std::countr_zero(unread_) * step_;
+      bits_ = bitmaps_[word_];
+      unread_ &= unread_ - 1;
+    }
+    queue.offer(bits_ != 0, word_ * 32 + ::cuda::std::countr_zero(bits_));
+    bits_ &= bits_ - 1;
+    return true;
+  }
+
+ private:
+  static constexpr int batch = 8;  ///< loads in flight
+
+  const u32* bitmaps_;
+  i64 words_;
+  i64 step_;
+  i64 first_;
+  i64 word_ = 0;
+  u32 unread_ = 0;  ///< the batch's words that have bits
+  u32 bits_ = 0;
+};
+
 template <class Text>
 __global__ void __launch_bounds__(resolve_threads) resolve_kernel(Text text, const resolve_job job) {
-  using warp_scan = cub::WarpScan<int>;
-  __shared__ typename warp_scan::TempStorage storage[resolve_threads / warp_lanes];  // NOLINT(*-avoid-c-arrays)
+  __shared__ ::cuda::std::array<warp_queue<i64>::storage, resolve_threads / warp_lanes> storage;
   if (job.state->bad_offsets != 0) return;
-  const auto lane = static_cast<int>(threadIdx.x % warp_lanes);
-  const i64 words = job.grid.words() * job.queries;
-  const u32* bitmaps = job.pass == resolve_pass::open ? job.open : job.candidates;
+  warp_queue<i64> cells(storage[threadIdx.x / warp_lanes]);
+  bit_walker walker(job.pass == resolve_pass::open ? job.open : job.candidates, job.grid.words() * job.queries,
+                    job.words_per_warp);
   site_writer writer(job);
-  for (i64 first = thread_rank() / warp_lanes * job.words_per_warp; first < words;
-       first += thread_count() / warp_lanes * job.words_per_warp) {
-    const u32 bits = lane < job.words_per_warp && first + lane < words ? bitmaps[first + lane] : 0;
-    if (!__any_sync(all_lanes, bits != 0)) continue;
-    int before = 0;
-    int total = 0;
-    warp_scan(storage[threadIdx.x / warp_lanes]).ExclusiveSum(__popc(bits), before, total);
-    for (int rank = lane; rank - lane < total; rank += warp_lanes) {
-      int owner = 0;
-      for (int step = warp_lanes / 2; step > 0; step /= 2) {
-        if (__shfl_sync(all_lanes, before, owner + step) <= rank) owner += step;
-      }
-      const u32 owner_bits = __shfl_sync(all_lanes, bits, owner);
-      const int skip = rank - __shfl_sync(all_lanes, before, owner);
-      if (rank < total)
-        search::resolve_cell(text, job, first + owner, static_cast<int>(__fns(owner_bits, 0, skip + 1)), writer);
+  while (true) {
+    while (!cells.full() && walker.offer_to(cells)) {
     }
+    if (cells.empty()) break;
+    i64 cell = 0;
+    if (cells.take(cell)) search::resolve_cell(text, job, cell / 32, static_cast<int>(cell % 32), writer);
   }
   writer.finish();
 }
@@ -141,7 +166,8 @@ void resolve_cells(const Text& text, resolve_job job, resolve_pass pass, i64 thr
   job.pass = pass;
   job.words_per_warp = static_cast<int>(detail::clamped<i64>(words / (threads / warp_lanes), 1, warp_lanes));
   const i64 wanted = divide_up(words, job.words_per_warp) * warp_lanes;
-  const unsigned blocks = grid_for(detail::lesser(wanted, threads), resolve_threads);
+  const unsigned blocks = detail::blocks_for(resolve_kernel<Text>, resolve_threads,
+                                             divide_up(detail::lesser(wanted, threads), resolve_threads));
   detail::launch(resolve_kernel<Text>, blocks, resolve_threads, stream, text, job);
 }
 

@@ -1,7 +1,8 @@
 // The seed filter on the device. A block turns a tile of the text into two bits a letter in shared memory, and each
-// thread looks up one position at a time.
+// warp takes a part of it: positions with a PAM queue for their lookups, and the entries found for their checks.
 #pragma once
 
+#include <warpsift/detail/base/warp_queue.cuh>
 #include <warpsift/detail/search/core/seeds.hpp>
 #include <warpsift/detail/search/device/scan_job.cuh>
 
@@ -19,57 +20,73 @@ __device__ u16 plane_of(const uint4& quad) {
   return static_cast<u16>(four(quad.x) | four(quad.y) << 4 | four(quad.z) << 8 | four(quad.w) << 12);
 }
 
-/// Entries that wait for their window's check. Only a few lanes at a time have one, so a warp gathers 32 first.
-class window_queue {
+class warp_lookups {
  public:
   struct item {
     int position;
-    u32 entry;
+    u32 index;  ///< of a place, or later of an entry
   };
-  using storage = ::cuda::std::array<item, 2 * warp_lanes>;
+  using queue = warp_queue<item>;
+  using storage = ::cuda::std::array<queue::storage, 2>;
 
-  __device__ window_queue(storage& items, const code_block* codes, const seed_view& table, const scan_job& job,
+  __device__ warp_lookups(storage& room, const code_block* codes, const seed_view& table, const scan_job& job,
                           i64 origin)
-      : items_(items), codes_(codes), table_(table), job_(job), origin_(origin) {}
+      : lookups_(room[0]), checks_(room[1]), codes_(codes), table_(table), job_(job), origin_(origin) {}
 
-  /// For the whole warp.
-  __device__ void offer(bool wanted, item next) {
-    const u32 lanes = __ballot_sync(all_lanes, wanted);
-    if (wanted) items_[size_ + __popc(lanes & ((1U << lane()) - 1))] = next;
-    size_ += __popc(lanes);
-    if (size_ >= warp_lanes) check_some();
-  }
-
-  __device__ void check_some() {
-    __syncwarp();
-    const int taken = detail::lesser(size_, warp_lanes);
-    size_ -= taken;
-    if (lane() < taken) {
-      const item mine = items_[size_ + lane()];
-      const seed piece = table_.seed_of(mine.entry);
-      if (table_.window_matches(codes_, mine.position, piece)) {
-        job_.candidates.mark(piece.query, table_.anchors(piece, origin_ + mine.position));
+  __device__ void scan(int first, int last) {
+    const auto lane = static_cast<int>(threadIdx.x % warp_lanes);
+    for (int place = 0; place < table_.place_count; ++place) {
+      const u32 lanes_run =
+          first + lane * warp_lanes < last ? table_.with_pam(codes_, place, first + lane * warp_lanes) : 0;
+#pragma unroll 1
+      for (int run = 0; first + run * warp_lanes < last; ++run) {
+        const u32 wanted = __shfl_sync(all_lanes, lanes_run, run);
+        lookups_.offer((wanted >> lane & 1) != 0, {first + run * warp_lanes + lane, static_cast<u32>(place)});
+        if (lookups_.full()) look_up();
       }
     }
-    __syncwarp();
+    look_up();
+    check();
   }
 
  private:
-  __device__ static int lane() { return static_cast<int>(threadIdx.x % warp_lanes); }
+  __device__ void look_up() {
+    item mine{};
+    u32 at = 0;
+    u32 end = 0;
+    if (lookups_.take(mine)) {
+      const u32* start =
+          table_.starts + table_.slot_of(static_cast<int>(mine.index), table_.word_at(codes_, mine.position));
+      at = __ldg(start);
+      end = __ldg(start + 1);
+    }
+    for (; __any_sync(all_lanes, at < end); ++at) {
+      checks_.offer(at < end, {mine.position, at});
+      if (checks_.full()) check();
+    }
+  }
 
-  storage& items_;
+  __device__ void check() {
+    item mine{};
+    if (!checks_.take(mine)) return;
+    const seed piece = table_.seeds[__ldg(table_.entries + mine.index)];
+    if (table_.window_matches(codes_, mine.position, piece))
+      job_.candidates.mark(piece.query, table_.anchors(piece, origin_ + mine.position));
+  }
+
+  queue lookups_;
+  queue checks_;
   const code_block* codes_;
   const seed_view& table_;
   const scan_job& job_;
   i64 origin_;
-  int size_ = 0;
 };
 
 template <class Text>
 __global__ void __launch_bounds__(scan_threads)
     seed_kernel(Text text, const scan_job job, const __grid_constant__ seed_view table) {
   __shared__ ::cuda::std::array<code_block, tile_blocks + 1> codes;
-  __shared__ ::cuda::std::array<window_queue::storage, scan_threads / warp_lanes> queues;
+  __shared__ ::cuda::std::array<warp_lookups::storage, scan_threads / warp_lanes> queues;
   const i64 origin = job.segments.origin + i64{blockIdx.x} * tile_positions - tile_margin;
   const uint4 quad = search::quad_at(text, job.size, origin + i64{threadIdx.x} * quad_symbols);
   auto& planes = codes[threadIdx.x / 4].planes;
@@ -82,18 +99,10 @@ __global__ void __launch_bounds__(scan_threads)
     __syncthreads();
   }
 
-  window_queue queue(queues[threadIdx.x / warp_lanes], codes.data(), table, job, origin);
-#pragma unroll 1
-  for (int position = tile_margin + static_cast<int>(threadIdx.x); position < tile_margin + tile_positions;
-       position += scan_threads) {
-    const u32* start = table.starts + table.word_at(codes.data(), position);
-    const u32 end = __ldg(start + 1);
-    for (u32 at = __ldg(start); __any_sync(all_lanes, at < end); ++at) {
-      const u32 entry = at < end ? __ldg(table.entries + at) : 0;
-      queue.offer(at < end && table.pam_is_near(codes.data(), position, entry), {position, entry});
-    }
-  }
-  queue.check_some();
+  constexpr int warp_positions = tile_positions / (scan_threads / warp_lanes);
+  const auto warp = static_cast<int>(threadIdx.x / warp_lanes);
+  const int first = tile_margin + warp * warp_positions;
+  warp_lookups(queues[warp], codes.data(), table, job, origin).scan(first, first + warp_positions);
 }
 
 template <class Text>

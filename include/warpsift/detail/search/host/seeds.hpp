@@ -19,7 +19,7 @@ inline std::vector<u64> words_in_use(const seed_table& table) {
 }
 
 /// Calls `(*found)(query, anchors)` for each seed whose piece ends in `positions` and whose window matches. It works
-/// in passes without branches, each of which fetches what the next one needs.
+/// in passes, each of which fetches what the next one needs.
 struct scan_seeds {
   static constexpr int blocks = 32;
   static constexpr int margin = seed_margin_blocks * block_symbols;
@@ -29,35 +29,21 @@ struct scan_seeds {
                                          const u64* in_use, simd_level level, const Found* found) {
     tile codes;                                                           // NOLINT(*-member-init)
     std::array<lookup, std::size_t{blocks} * block_symbols + 1> lookups;  // NOLINT(*-member-init)
-    std::vector<lookup> checks;
     for (i64 first = positions.begin; first < positions.end; first += i64{blocks} * block_symbols) {
       const auto count = static_cast<int>(detail::lesser<i64>(blocks, divide_up(positions.end - first, block_symbols)));
       encode(*text, size, first - margin, count, table, level, codes);
-      const std::size_t used = look_up(codes, count, table, in_use, lookups.data());
-      std::size_t entries = 0;
-      for (std::size_t i = 0; i < used; ++i) {
-        const u32* start = table.starts + lookups[i].value;
-        entries += start[1] - start[0];
-        __builtin_prefetch(table.entries + start[0]);
-      }
-      std::size_t kept = 0;
-      const auto check_windows = [&] {
-        for (std::size_t i = 0; i < kept; ++i) {
-          const seed& piece = table.seed_of(checks[i].value);
-          if (!table.window_matches(codes.data(), checks[i].position, piece)) continue;
-          (*found)(piece.query, table.anchors(piece, first - margin + checks[i].position));
-        }
-        kept = 0;
-      };
-      checks.resize(detail::greater(checks.size(), detail::lesser<std::size_t>(entries, 4096) + 1));
-      for (std::size_t i = 0; i < used; ++i) {
-        for (u32 at = table.starts[lookups[i].value]; at < table.starts[lookups[i].value + 1]; ++at) {
-          checks[kept] = {lookups[i].position, table.entries[at]};
-          kept += table.pam_is_near(codes.data(), lookups[i].position, table.entries[at]) ? 1U : 0U;
-          if (kept == checks.size()) check_windows();
+      for (int place = 0; place < table.place_count; ++place) {
+        const std::size_t used = look_up(codes, count, table, place, in_use, lookups.data());
+        for (std::size_t i = 0; i < used; ++i) __builtin_prefetch(table.entries + table.starts[lookups[i].slot]);
+        for (std::size_t i = 0; i < used; ++i) {
+          const auto [position, slot] = lookups[i];
+          for (u32 at = table.starts[slot]; at < table.starts[slot + 1]; ++at) {
+            const seed& piece = table.seeds[table.entries[at]];
+            if (table.window_matches(codes.data(), position, piece))
+              (*found)(piece.query, table.anchors(piece, first - margin + position));
+          }
         }
       }
-      check_windows();
     }
   }
 
@@ -67,7 +53,7 @@ struct scan_seeds {
 
   struct lookup {
     int position;
-    u32 value;  ///< a word, or later an entry
+    u32 slot;
   };
 
   template <class Text>
@@ -84,20 +70,24 @@ struct scan_seeds {
     }
   }
 
-  WARPSIFT_ALWAYS_INLINE static std::size_t look_up(const tile& codes, int count, const seed_view& table,
+  WARPSIFT_ALWAYS_INLINE static std::size_t look_up(const tile& codes, int count, const seed_view& table, int place,
                                                     const u64* in_use, lookup* out) {
     constexpr int run = 32;
     std::size_t used = 0;
     for (int first = margin; first < margin + count * block_symbols; first += run) {
       const u64 low = bits_from(codes.data(), code_block::low, first + 1 - table.length);
       const u64 high = bits_from(codes.data(), code_block::high, first + 1 - table.length);
-      std::array<u32, run> words;  // NOLINT(*-member-init)
-      for (std::size_t i = 0; i < run; ++i) words[i] = table.word_of(low >> i, high >> i);
-      WARPSIFT_HOST_UNROLL
-      for (int i = 0; i < run; ++i) {
-        const u32 word = words[static_cast<std::size_t>(i)];
-        out[used] = {first + i, word};
-        used += in_use[word / word_bits] >> word % word_bits & 1;
+      const auto try_position = [&](int i) {
+        const u32 slot = table.slot_of(place, table.word_of(low >> i, high >> i));
+        out[used] = {first + i, slot};
+        used += in_use[slot / word_bits] >> slot % word_bits & 1;
+      };
+      u32 wanted = table.with_pam(codes.data(), place, first);
+      if (wanted == ~u32{0}) {
+        WARPSIFT_HOST_UNROLL
+        for (int i = 0; i < run; ++i) try_position(i);
+      } else {
+        for (; wanted != 0; wanted &= wanted - 1) try_position(__builtin_ctz(wanted));
       }
     }
     return used;

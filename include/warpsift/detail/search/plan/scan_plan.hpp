@@ -41,8 +41,9 @@ struct scan_plan {
         candidates.push_back({queries[i].length, spellings_of({first, first + queries[i].length}),
                               pieces_of(rows[i], costs).nanoseconds});
       }
-      choice = seed_choice::best(candidates, {costs.seeds, static_cast<double>(text_size), max_cost_, hamming,
-                                              pam_chance(options), options.engine == engine::seeds});
+      choice =
+          seed_choice::best(candidates, {costs.seeds, static_cast<double>(text_size), max_cost_, hamming,
+                                         !options.pam.empty(), pam_chance(options), options.engine == engine::seeds});
     }
     seeds = seed_table(choice.length(), max_cost_, hamming, static_cast<int>(options.pam.size()));
     std::size_t left = 0;

@@ -22,6 +22,7 @@ struct seed_job {
   double text_size;
   int max_cost;
   bool hamming;
+  bool has_pam;
   double pam_chance;  ///< that a PAM is near enough to a random position; 1 without a PAM
   bool forced;
 };
@@ -55,8 +56,9 @@ class seed_choice {
     if (job.max_cost > (job.forced ? max_seed_cost : max_seed_cost / 2)) return chosen;
     double unseeded = 0;
     for (const seed_candidate& each : queries) unseeded += each.other_cost;
-    if (!job.forced && unseeded <= job.costs.lookup) return chosen;
-    for (int length = 4; length <= max_seed_length; ++length) {
+    if (!job.forced && unseeded <= job.pam_chance * job.costs.lookup) return chosen;
+    const int longest = max_seed_length - (job.has_pam ? 1 : 0);  // with a PAM there are several tables
+    for (int length = 4; length <= longest; ++length) {
       seed_choice next(length, queries, job);
       if (next.gain_ > chosen.gain_) chosen = std::move(next);
     }
@@ -83,22 +85,20 @@ class seed_choice {
   seed_choice(int length, const std::vector<seed_candidate>& queries, const seed_job& job) : length_(length) {
     constexpr double repeats = 2.5;  // real texts and the patterns taken from them favour the same words
     const double slots = std::pow(4.0, length);
-    const double per_entry = job.costs.entry + job.pam_chance * job.costs.window * (job.hamming ? 0.2 : 1);
+    const double places = job.has_pam ? 4 : 1;
+    const double per_entry = job.pam_chance * (job.costs.entry + job.costs.window * (job.hamming ? 0.2 : 1));
     const double per_word = build_word + repeats * per_entry * job.text_size / slots;
-    gain_ = -build_slot * slots - job.costs.lookup * job.text_size;
+    gain_ = -places * (build_slot * slots + job.pam_chance * job.costs.lookup * job.text_size);
     double entries = 0;
-    std::size_t pieces = 0;
     for (const seed_candidate& each : queries) {
       if (cuts_.count(each.length) == 0) cuts_[each.length] = fewest_words(each.length, job);
       const cut& its = cuts_[each.length];
       const double words = its.words * each.spellings;
       const double other = job.forced ? 1e3 * (job.text_size + 1e7) : each.other_cost * job.text_size;
-      seeded_.push_back(words * per_word < other && words <= most_words_of_a_query && entries + words <= most_entries &&
-                        pieces + its.pieces.size() < std::size_t{1} << seed_number_bits);
+      seeded_.push_back(words * per_word < other && words <= most_words_of_a_query && entries + words <= most_entries);
       if (!seeded_.back()) continue;
       gain_ += other - words * per_word;
       entries += words;
-      pieces += its.pieces.size();
     }
   }
 

@@ -91,12 +91,10 @@ class seed_table {
     word_speller speller(view_.length, hamming_);
     for (const piece& part : pieces) {
       const int last_row = first + part.first_row + part.rows - 1;
-      const int pam_shift = pam_row - last_row - view_.drift;
-      const bool visible = view_.pam_length > 0 && pam_shift >= -64 && pam_shift + 2 * view_.drift < 63;
-      const u32 entry = seed_entry(static_cast<u32>(seeds.size()), given.backward, pam_shift, visible);
-      const std::vector<u32>& words = speller.words_of(given.rows.data() + first + part.first_row, part);
-      spelled_.insert(spelled_.end(), words.begin(), words.end());
-      spelled_by_.push_back({entry, words.size()});
+      const int place = place_of(pam_row - last_row - view_.drift, given.backward);
+      for (const u32 word : speller.words_of(given.rows.data() + first + part.first_row, part))
+        spelled_.push_back(view_.slot_of(place, word));
+      spelled_ends_.push_back(spelled_.size());
       seeds.push_back(seed_for(query, given, last_row));
       shifts = {std::min<i64>(shifts.begin, seeds.back().anchor_shift - view_.drift),
                 std::max<i64>(shifts.end, seeds.back().anchor_shift + view_.drift)};
@@ -109,17 +107,17 @@ class seed_table {
       view_.length = 0;
       return;
     }
-    const std::size_t words = std::size_t{1} << 2 * view_.length;
+    const std::size_t words = view_.slot_of(view_.place_count, 0);
     starts = detail::large_vector<u32>(words + 1);
     entries = detail::large_vector<u32>(spelled_.size());
     for (const u32 word : spelled_) ++starts[word];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    auto word = spelled_.begin();
-    for (const auto& [entry, count] : spelled_by_) {
-      for (std::size_t i = 0; i < count; ++i) entries[--starts[*word++]] = entry;
+    std::size_t at = 0;
+    for (u32 number = 0; number < seeds.size(); ++number) {
+      for (; at < spelled_ends_[number]; ++at) entries[--starts[spelled_[at]]] = number;
     }
     spelled_ = std::vector<u32>();
-    spelled_by_.clear();
+    spelled_ends_ = std::vector<std::size_t>();
   }
 
   [[nodiscard]] bool empty() const { return seeds.empty(); }
@@ -143,6 +141,20 @@ class seed_table {
   interval shifts{0, 0};  ///< the least and the most, from a piece's end to an anchor
 
  private:
+  /// The last free place is kept for pieces without a test.
+  int place_of(int shift, bool backward) {
+    const auto index_of = [&](pam_place wanted) {
+      return static_cast<int>(std::find(view_.places.begin(), view_.places.begin() + view_.place_count, wanted) -
+                              view_.places.begin());
+    };
+    pam_place wanted{static_cast<std::int8_t>(shift), backward, true};
+    const bool no_room = index_of(wanted) == view_.place_count && view_.place_count + 1 >= max_pam_places;
+    if (view_.pam_length == 0 || shift < -64 || shift > 30 || no_room) wanted = {};
+    const int index = index_of(wanted);
+    if (index == view_.place_count) view_.places.at(static_cast<std::size_t>(view_.place_count++)) = wanted;
+    return index;
+  }
+
   /// The window has as many rows as it can beyond the piece, of which the lookup has said nothing.
   static seed seed_for(u32 query, const scan_rows& given, int last_row) {
     const auto total = static_cast<int>(given.rows.size());
@@ -162,7 +174,7 @@ class seed_table {
   seed_view view_{};
   bool hamming_ = false;
   std::vector<u32> spelled_;
-  std::vector<std::pair<u32, std::size_t>> spelled_by_;  ///< each entry, and how many of the words are its own
+  std::vector<std::size_t> spelled_ends_;  ///< of each seed's words
 };
 
 }  // namespace warpsift::detail::search
