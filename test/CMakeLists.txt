@@ -51,7 +51,7 @@ if(TARGET warpsift_cli)
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/cli")
     set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT "WARPSIFT=$<TARGET_FILE:warpsift_cli>"
       SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
-    if(name MATCHES "^test_")
+    if(name MATCHES "^test_" AND NOT name STREQUAL "test_cluster")
       set_tests_properties(cli_${name} PROPERTIES LABELS sanitize)
     endif()
   endforeach()

@@ -1,11 +1,12 @@
-// The whole command, from start to exit, on files in the page cache. `warpsift`, `edlib-aligner` and GNU `time` must
-// be on the path; the files go to TMPDIR.
+// The whole command, from start to exit, on files in the page cache. `warpsift`, its peers and GNU `time` must be on
+// the path; the files go to TMPDIR.
 #include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
+#include "../support/english.hpp"
 #include "../support/race.hpp"
 #include "genome.hpp"
 
@@ -68,10 +69,13 @@ void provide_inputs(const std::string& text_file) {
   const auto write_all = [](const std::vector<std::string>& patterns, std::ostream& out) {
     for (const std::string& pattern : patterns) write_fasta(out, pattern, pattern);
   };
-  files().provide("guides.fa", [&](std::ostream& out) { write_all(specific_guides(312), out); });
-  files().provide("repeats.fa", [&](std::ostream& out) { write_all(any_guides(312), out); });
+  if (text_file == "genome.fa" || text_file == "reads.fq")
+    files().provide("guides.fa", [&](std::ostream& out) { write_all(specific_guides(312), out); });
+  if (text_file == "genome.fa")
+    files().provide("repeats.fa", [&](std::ostream& out) { write_all(any_guides(312), out); });
   files().provide("one.fa", [&](std::ostream& out) { write_all({"GAGTCCGAGCAGAAGAAGAAGGG"}, out); });
   files().provide(text_file, [&](std::ostream& out) {
+    if (text_file == "english.txt") return void(out << english());
     if (text_file == "chrX.fa") return write_fasta(out, "X", chromosome_x());
     const std::string_view text = genome("genome");
     const bool reads = text_file == "reads.fq";
@@ -86,7 +90,7 @@ void provide_inputs(const std::string& text_file) {
   });
 }
 
-/// Shows the median seconds and the peak memory of each command. Those of warpsift must print the same.
+/// Shows the median seconds and the peak memory of each command. They must print the same.
 void add_commands(const std::string& name, const std::string& text_file,
                   const std::map<std::string, std::string>& commands) {
   add("command/" + name, [=](benchmark::State& state) {
@@ -99,7 +103,7 @@ void add_commands(const std::string& name, const std::string& text_file,
       std::sort(seconds.begin(), seconds.end());
       state.counters[label + "_s"] = seconds[1];
       state.counters[label + "_MiB"] = std::stod(files().content(label + ".peak")) / 1024;
-      if (label == "edlib") continue;
+      if (label == "edlib" || label == "ugrep") continue;  // they report less, or in another form
       require(output.empty() || output == files().content(label), "the outputs differ");
       output = files().content(label);
     }
@@ -121,6 +125,14 @@ const bool commands_registered = [] {
   add_pair("genome/one_primer", "genome.fa", "-k 3 -p GTGYCAGCMGCCGCGGTAA");
   add_pair("genome/312_guides", "genome.fa", "-k 3 --pam NGG -f guides.fa");
   add_pair("genome/312_guides_with_repeats", "genome.fa", "-k 3 --pam NGG -f repeats.fa");
+  add_commands("ten_genomes/312_guides", "genome.fa",
+               {{"gpu", "warpsift search --device gpu -k 3 --pam NGG -f guides.fa $(yes genome.fa | head -9)"}});
+  for (const std::string k : {"1", "2"}) {
+    add_commands("grep/k" + k, "english.txt",
+                 {{"warpsift", "warpsift grep -j 1 -k " + k + " necessary"},
+                  {"tre_agrep", "env LC_ALL=C tre-agrep -" + k + " necessary"},
+                  {"ugrep", "ugrep -a -J1 -Z" + k + " necessary"}});
+  }
   add_pair("reads/312_guides", "reads.fq", "-k 3 --pam NGG -f guides.fa");
   return true;
 }();

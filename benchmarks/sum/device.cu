@@ -31,7 +31,7 @@ struct sum_race {
            }},
           {"reproducible", amount, [&] { warpsift::reproducible_sum(policy, first, first + count, raw(ours) + 1); }},
           device_copy(first, bytes)});
-    const Total wanted = plain_sum<Total, T>(count);
+    const auto wanted = plain_sum<Total, T>(count);
     require(downloaded(ours) == std::vector<Total>(2, wanted), "sum");
     require(std::abs(static_cast<double>(downloaded(theirs)[0]) / static_cast<double>(wanted) - 1) < 1e-4, "CUB's sum");
   }

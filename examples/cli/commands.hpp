@@ -11,6 +11,7 @@
 namespace cli {
 
 void add_search(CLI::App& app);
+void add_grep(CLI::App& app, int& status);
 void add_count(CLI::App& app);
 void add_composition(CLI::App& app);
 
@@ -44,13 +45,17 @@ inline CLI::Option* add_number(CLI::App& command, const std::string& name, int& 
   return command.add_option_function<std::string>(name, convert, help)->type_name("N");
 }
 
-inline void add_job_options(CLI::App& command, job& settings, const std::string& files_help) {
-  command.add_option("-o,--output", settings.output, "Write to this file, which appears only once it is whole")
-      ->type_name("FILE");
+inline void add_processor_options(CLI::App& command, job& settings) {
   add_choice<device>(command, "--device", settings.where,
                      {{"auto", device::automatic}, {"cpu", device::cpu}, {"gpu", device::gpu}},
                      "Where to run; auto takes the GPU only for jobs that repay its start");
   add_number(command, "-j,--threads", settings.threads, 1, 1024, "CPU threads (default: all cores)");
+}
+
+inline void add_job_options(CLI::App& command, job& settings, const std::string& files_help) {
+  command.add_option("-o,--output", settings.output, "Write to this file, which appears only once it is whole")
+      ->type_name("FILE");
+  add_processor_options(command, settings);
   command.add_option("FILE", settings.files, files_help + "; - is standard input")->required()->type_name("");
 }
 

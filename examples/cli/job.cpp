@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
 #include <system_error>
@@ -24,7 +25,8 @@ double expected_size(const std::string& path) {
   return extension == ".gz" || extension == ".bgz" || extension == ".zst" ? compression * size : size;
 }
 
-/// Finds a mistyped name before hours of work rather than after. It opens nothing, since a pipe can be read only once.
+}  // namespace
+
 void check_input(const std::string& path, const std::string& output) {
   struct stat input{};
   if (path == "-") {
@@ -40,7 +42,13 @@ void check_input(const std::string& path, const std::string& output) {
   }
 }
 
-}  // namespace
+bool wants_colour(const warpsift::io::output_file& output) {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets variables
+    return std::string(value == nullptr ? "" : value);
+  };
+  return output.is_terminal() && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+}
 
 int job::start_threads() const {
   if (threads > 0) omp_set_num_threads(threads);

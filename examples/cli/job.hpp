@@ -21,6 +21,12 @@ struct time_per_byte {
   double gpu;
 };
 
+/// Throws unless `path` can be read and is not `output`. It opens nothing, since a pipe can be read only once.
+void check_input(const std::string& path, const std::string& output);
+
+/// On a terminal, unless NO_COLOR is set or TERM is dumb.
+bool wants_colour(const warpsift::io::output_file& output);
+
 struct job {
   std::vector<std::string> files;
   std::string output = "-";

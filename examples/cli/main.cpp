@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <csignal>
 #include <exception>
 #include <iostream>
 #include <new>
@@ -20,7 +21,9 @@ int run(int argc, char** argv) {
   CLI::App app("Exhaustive approximate search on the CPU or an NVIDIA GPU.", "warpsift");
   app.require_subcommand(1);
   app.set_version_flag("--version", version);
+  int status = 0;
   cli::add_search(app);
+  cli::add_grep(app, status);
   cli::add_count(app);
   cli::add_composition(app);
   for (CLI::App* command : app.get_subcommands({})) command->set_version_flag("--version", version);
@@ -31,12 +34,13 @@ int run(int argc, char** argv) {
     std::cerr << "warpsift: " << error.what() << "\nRun with --help for more information.\n";
     return failure;
   }
-  return 0;
+  return status;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+  static_cast<void>(std::signal(SIGPIPE, SIG_DFL));  // a closed pipe ends the program quietly, whatever the parent set
   try {
     return run(argc, argv);
   } catch (const std::bad_alloc&) {

@@ -1,38 +1,68 @@
-// warpsift search: files -> search_stream -> TSV.
+// warpsift search: files -> search_stream -> a writer.
+#include <warpsift/io/hit_writers.hpp>
 #include <warpsift/io/pattern_reader.hpp>
-#include <warpsift/io/tsv_writer.hpp>
-#include <warpsift/search_stream.hpp>
+#include <warpsift/io/sam_writer.hpp>
 
-#include <thrust/system/omp/execution_policy.h>
-
-#include <cmath>
-#include <future>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 
 #include "commands.hpp"
-#include "gpu.hpp"
+#include "open_stream.hpp"
 
 namespace cli {
 namespace {
 
-using stream = warpsift::search_stream<char>;
+enum class format : std::uint8_t { tsv, bed, sam, alignment, numbered };
 
-/// Opens its stream when the first record comes, so that the readers are already at work while CUDA starts.
-class late_stream {
+/// Feeds the records to a stream, and their lengths to a SAM writer if there is one. It opens the stream when the first
+/// record comes, so that the readers are already at work while CUDA starts.
+class record_feed {
  public:
-  explicit late_stream(std::function<stream()> open) : open_(std::move(open)) {}
+  record_feed(std::function<stream()> open, warpsift::io::sam_writer* sam)
+      : open_(std::move(open)), lengths_{sam, {}, 0} {}
 
-  stream& get() { return stream_ ? *stream_ : stream_.emplace(open_()); }
+  void begin_record(std::string_view id) {
+    opened().begin_record(id);
+    if (lengths_.sam != nullptr) lengths_.begin_record(id);
+  }
 
-  void begin_record(std::string_view id) { get().begin_record(id); }
-  void append(const char* first, const char* last) { get().append(first, last); }
-  void append(const warpsift::record_batch<char>& batch) { get().append(batch); }
+  void append(const char* first, const char* last) {
+    opened().append(first, last);
+    lengths_.append(first, last);
+  }
+
+  void append(const warpsift::record_batch<char>& batch) {
+    opened().append(batch);
+    if (lengths_.sam != nullptr) batch.replay(lengths_);
+  }
+
+  void finish() {
+    opened().finish();
+    if (lengths_.sam == nullptr) return;
+    lengths_.begin_record({});
+    lengths_.sam->finish();
+  }
 
  private:
+  struct record_lengths {
+    warpsift::io::sam_writer* sam;
+    std::string id;
+    std::uint64_t length;
+
+    void begin_record(std::string_view next) {
+      sam->add_reference(id, std::exchange(length, 0));
+      id = next;
+    }
+
+    void append(const char* first, const char* last) { length += static_cast<std::uint64_t>(last - first); }
+  };
+
+  stream& opened() { return stream_ ? *stream_ : stream_.emplace(open_()); }
+
   std::function<stream()> open_;
   std::optional<stream> stream_;
+  record_lengths lengths_;
 };
 
 struct search_command {
@@ -42,6 +72,9 @@ struct search_command {
   warpsift::alphabet letters = warpsift::alphabet::dna;
   bool ignore_case = false;
   warpsift::search_options options;
+  format form = format::tsv;
+  int group = 1;
+  int groups = 1;
 
   [[nodiscard]] warpsift::io::named_patterns load_patterns() const {
     const auto alphabet =
@@ -50,7 +83,7 @@ struct search_command {
     warpsift::io::named_patterns named{warpsift::pattern_set(alphabet), typed_patterns};
     for (const std::string& pattern : typed_patterns) {
       try {
-        named.patterns.add(pattern);
+        named.patterns.add(alphabet == warpsift::alphabet::dna ? warpsift::io::typed_pattern(pattern) : pattern);
       } catch (const warpsift::invalid_argument& cause) {
         throw std::runtime_error("-p '" + shortened(pattern) + "': " + cause.what());
       }
@@ -69,48 +102,46 @@ struct search_command {
     }
   }
 
-  /// A scan takes time in proportion to the rows that it needs to tell a match from chance. Seeds cost a lookup, and
-  /// a check for each chance match of a piece.
-  [[nodiscard]] time_per_byte cost(const warpsift::pattern_set& patterns) const {
-    const bool dna = letters == warpsift::alphabet::dna;
-    const double queries =
-        static_cast<double>(patterns.size()) * (dna && options.strands == warpsift::strands::both ? 2 : 1);
-    const double rows = queries * (14 + 2.5 * options.max_cost);
-    const double checks = queries * 3e-4 * std::pow(6.0, options.max_cost - 3) *
-                          std::pow(0.5, std::min(30.0, static_cast<double>(patterns[0].size())) - 20);
-    const double on_core = dna ? std::min(rows * 3e-12, 1.2e-9 + checks * 30e-9) : rows * 3e-12;
-    return {on_core, 1 / 30e9 + on_core / 200};
+  /// Adjacent patterns, so that the groups' rows keep their order when they are merged.
+  [[nodiscard]] warpsift::io::named_patterns own_group(warpsift::io::named_patterns all) const {
+    if (groups == 1) return all;
+    const auto border = [&](int index) {
+      return all.names.size() * static_cast<std::size_t>(index) / static_cast<std::size_t>(groups);
+    };
+    warpsift::io::named_patterns part{warpsift::pattern_set(all.patterns.alphabet()), {}};
+    for (std::size_t i = border(group - 1); i < border(group); ++i) {
+      part.patterns.add(std::string(all.patterns[i].begin(), all.patterns[i].end()));
+      part.names.push_back(all.names[i]);
+    }
+    return part;
   }
 
-  /// CUDA starts while the patterns' tables are built.
-  [[nodiscard]] stream open_stream(const warpsift::pattern_set& patterns, const stream::sink& sink) const {
-    warpsift::stream_limits limits;
-    limits.expected_size = static_cast<std::size_t>(settings.expected_bytes()) + 1;
-    if (settings.wants_gpu(cost(patterns))) {
-      const std::shared_future<std::string> problem = std::async(std::launch::async, gpu_problem);
-      try {
-        stream on_gpu = gpu_search_stream(patterns, options, sink, limits);
-        if (settings.accepts_gpu(problem.get())) return on_gpu;
-      } catch (const warpsift::cuda_error& cause) {
-        static_cast<void>(settings.accepts_gpu(problem.get().empty() ? cause.what() : problem.get()));
-      }
+  void search(warpsift::io::output_file& output) const {
+    namespace io = warpsift::io;
+    io::named_patterns all = load_patterns();
+    check_lengths(all);
+    const io::named_patterns named = own_group(std::move(all));
+    std::optional<io::sam_writer> sam;
+    stream::sink sink;
+    if (form == format::sam) {
+      sink = std::ref(sam.emplace(output, named, options));
+    } else if (form == format::bed) {
+      sink = io::bed_writer(output, named);
+    } else if (form == format::alignment) {
+      sink = io::alignment_writer(output, named, options, wants_colour(output));
+    } else {
+      sink = io::tsv_writer(output, named, form == format::numbered);
     }
-    if (settings.start_threads() == 1) return {thrust::seq, patterns, options, sink, limits};
-    return {thrust::omp::par, patterns, options, sink, limits};
+    if (named.patterns.empty()) return;
+    record_feed feed([&] { return open_stream(settings, named.patterns, options, sink); }, sam ? &*sam : nullptr);
+    settings.read_sequences(feed, output);
+    feed.finish();
   }
 
   void run() const {
     if (typed_patterns.empty() && pattern_file.empty()) throw CLI::RequiredError("a pattern (-p or -f)");
-    settings.run(
-        [&](warpsift::io::output_file& output) {
-          const warpsift::io::named_patterns named = load_patterns();
-          check_lengths(named);
-          warpsift::io::tsv_writer writer(output, named.names);
-          late_stream hits([&] { return open_stream(named.patterns, std::ref(writer)); });
-          settings.read_sequences(hits, output);
-          hits.get().finish();
-        },
-        pattern_file);
+    if (group > groups) throw CLI::ValidationError("--group", "it is more than --groups");
+    settings.run([&](warpsift::io::output_file& output) { search(output); }, pattern_file);
   }
 };
 
@@ -124,7 +155,9 @@ void add_search(CLI::App& app) {
   CLI::Option* typed = search.add_option("-p,--pattern", command->typed_patterns, "A pattern; repeat for more")
                            ->type_name("SEQUENCE")
                            ->allow_extra_args(false);
-  search.add_option("-f,--pattern-file", command->pattern_file, "Patterns as FASTA, or one a line")
+  search
+      .add_option("-f,--pattern-file", command->pattern_file,
+                  "Patterns as FASTA, one a line, or a table of name and sequence")
       ->type_name("FILE")
       ->excludes(typed);
   add_number(search, "-k", command->options.max_cost, 0, static_cast<int>(warpsift::max_pattern_length) - 1,
@@ -171,6 +204,19 @@ void add_search(CLI::App& app) {
                       {"diagonals", engine::diagonals}},
                      "How to scan; all give the same hits");
   search.add_flag("-i,--ignore-case", command->ignore_case, "With --alphabet text, let A-Z match a-z");
+  add_choice<format>(
+      search, "--format", command->form,
+      {{"tsv", format::tsv},
+       {"bed", format::bed},
+       {"sam", format::sam},
+       {"alignment", format::alignment},
+       {"numbered", format::numbered}},
+      "alignment is for reading, and coloured on a terminal; numbered is tsv with record and pattern numbers");
+  CLI::Option* groups = add_number(search, "--groups", command->groups, 1, 1'000'000,
+                                   "Divide the patterns into this many groups, for a cluster");
+  groups->needs(
+      add_number(search, "--group", command->group, 1, 1'000'000, "Search for this group only, counting from 1")
+          ->needs(groups));
   add_job_options(search, command->settings, "FASTA or FASTQ, plain, gzip or zstd");
   search.footer(
       "Prints a header and a tab-separated row a hit: pat_id text_id cost strand start end match_region cigar.\n"

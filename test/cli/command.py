@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pty
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -30,6 +31,9 @@ class CommandTest(unittest.TestCase):
             self.skipTest(f"{name} is not in WARPSIFT_DATA; scripts/data fetches it")
         return path.resolve()
 
+    def tool(self, name):
+        return shutil.which(name) or self.skipTest(f"{name} is not installed")
+
     def words(self, *words):
         device = [] if "--device" in words else ["--device", DEVICE]
         return [WARPSIFT, words[0], *device, *map(str, words[1:])]
@@ -44,8 +48,9 @@ class CommandTest(unittest.TestCase):
         return done.stdout.decode().split("\n")[:-1]
 
     def on_terminal(self, *words, stream="stdout"):
+        colours = {**os.environ, "TERM": "xterm", "NO_COLOR": ""}
         reader, writer = pty.openpty()
-        with subprocess.Popen(self.words(*words), **{"stdout": subprocess.DEVNULL, stream: writer}):
+        with subprocess.Popen(self.words(*words), **{"stdout": subprocess.DEVNULL, stream: writer}, env=colours):
             os.close(writer)
             shown = b""
             with contextlib.suppress(OSError), open(reader, "rb", buffering=0) as terminal:

@@ -65,6 +65,24 @@ TEST_CASE("what was prepared for the host is refused on the GPU") {
                     "the text was prepared for the host, but the policy runs elsewhere");
 }
 
+TEST_CASE("a stream takes smaller chunks when device memory is short, and loses no hit") {
+  problem given{{"GATTACAGATTACA"}, {}, {2}};
+  test::random dice(1);
+  given.records = {planted_text(dice, given, 1'000'000, "ACGT")};
+  odd_allocator allocator;
+  allocator.most_bytes = 3'000'000;
+  rows found;
+  warpsift::search_stream<char> stream(
+      thrust::cuda::par(allocator), {given.letters, given.patterns}, given.options,
+      [&](const warpsift::stream_hit<char>& hit) { found.push_back(row_of(hit, hit.cigar)); });
+  stream.append(given.records[0].begin(), given.records[0].end());
+  stream.finish();
+  CHECK(difference(found, expected_rows(given)) == "");
+  allocator.most_bytes = 100;
+  stream.append(given.records[0].begin(), given.records[0].end());
+  CHECK_THROWS_AS(stream.finish(), std::bad_alloc);
+}
+
 TEST_CASE("running out of device memory is a cuda_error, and the next call works" * doctest::test_suite("huge")) {
   const placed_problem<gpu> at({{"GATTACA"}, {"GATTACA"}});
   CHECK_THROWS_AS(warpsift::search_plan(thrust::device, at.patterns, {}, {1, std::uint64_t{1} << 36}),

@@ -201,3 +201,35 @@ TEST_CASE("patterns come from FASTA or one a line") {
   CHECK(refusal(patterns_in, "\n") == "the file holds no pattern");
   CHECK(refusal(patterns_in, std::string(40'000, 'A')) == "line 1: the pattern is longer than the limit of 16384");
 }
+
+TEST_CASE("patterns come from tables as spreadsheets save them") {
+  const record_list wanted{{"515 F", "GTGYCAGCMGCC"}, {"#2", "GGACTACNVGGG"}};
+  for (const std::string table :
+       {"515 F,GTGYCAGCMGCC\n#2,GGACTACNVGGG\n", "name\tsequence\n515 F\tGTGYCAGCMGCC\n#2\tGGACTACNVGGG\n",
+        "Bezeichnung;Folge;Tm\n515 F;GTGYCAGCMGCC;61,5\n;;\n#2;GGACTACNVGGG;58,0\n",
+        "# ordered in May, twice\nWell,Oligo name,Sequence (5'-3'),PAM\nA1,515 "
+        "F,GTGYCAGCMGCC,TGG\nA2,#2,GGACTACNVGGG,AGG\n",
+        "\"sgRNA\",\"id\",\"note\"\n\"GTGYCAGCMGCC\",\"515 F\",\"a, \"\"b\"\"\nc\"\nGGACTACNVGGG,#2,\n",
+        "name,sequence,context\n515 F,5'-GTG YCA GCM GCC-3',AAAAAAAAAAAAAAAAAAAA\n#2 , 3'-GGG VNC ATC "
+        "AGG-5',CCCCCCCCCCCCCCCCCCCC\n"}) {
+    CAPTURE(table);
+    for (const std::string& form : saved_forms(table)) CHECK(patterns_in(form) == wanted);
+  }
+  CHECK(patterns_in("sep=;\na,b;ACGT\n;GGCC\n") == record_list{{"a,b", "ACGT"}, {"GGCC", "GGCC"}});
+  CHECK(patterns_in("Sequence\n5\u2032\u2013AGA\u00a0GTT\u20133\u2032\n") == record_list{{"AGAGTT", "AGAGTT"}});
+  CHECK(patterns_in("27F AGAGTTTGA\n") == record_list{{"27F", "AGAGTTTGA"}});
+  CHECK(patterns_in("BAC,ACGTACGT\nDRD,TTGACCAA\n") == record_list{{"BAC", "ACGTACGT"}, {"DRD", "TTGACCAA"}});
+  CHECK(patterns_in("TAG\nTAA\n").size() == 2);
+}
+
+TEST_CASE("a table that could be misread is refused") {
+  CHECK(refusal(patterns_in, "a,ACGTXCGTAA\nb,ACGTACGTAA\n") ==
+        "line 1: 'X' at position 5 of the pattern is not an IUPAC code");
+  CHECK(refusal(patterns_in, "AXA GTT TGA\n") == "line 1: 'X' at position 2 of the pattern is not an IUPAC code");
+  CHECK(refusal(patterns_in, "a,ACGTACGT\nb,\n") == "line 2: the pattern is empty");
+  CHECK(refusal(patterns_in, "a,ACGTACGT\nb,\"ACGT\n") == "line 2: a quote is not closed");
+  CHECK(refusal(patterns_in, "a,/56-FAM/ACGTACGTACGTACGTACGT\n") ==
+        "line 1: '/' at position 1 of the pattern is not an IUPAC code");
+  CHECK(refusal(patterns_in, "gene,forward,reverse\nx,ACGTACGTAA,TTGACCAATT\n")
+            .find("line 1: columns 2 and 3 both hold sequences") == 0);
+}

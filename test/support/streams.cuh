@@ -88,6 +88,7 @@ struct odd_allocator {
   using value_type = char;
 
   char* allocate(std::ptrdiff_t bytes) {
+    if (bytes > most_bytes) throw std::bad_alloc();
     void* memory = nullptr;
     REQUIRE(cudaMalloc(&memory, static_cast<std::size_t>(bytes) + 1) == cudaSuccess);
     ++calls;
@@ -100,6 +101,7 @@ struct odd_allocator {
     --live;
   }
 
+  std::ptrdiff_t most_bytes = std::ptrdiff_t{1} << 40;
   int calls = 0;
   int live = 0;
 };

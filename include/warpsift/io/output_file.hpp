@@ -14,7 +14,7 @@ namespace warpsift::io {
 
 class output_file {
  public:
-  /// `-` is standard output. A regular file is written under another name beside it, which `commit` renames.
+  /// `-` is standard output. A regular file is written beside its place, where `commit` moves it.
   explicit output_file(const std::string& path) : name_(path == "-" ? "standard output" : path) {
     struct stat status{};
     const bool exists = ::stat(path.c_str(), &status) == 0;
@@ -44,8 +44,26 @@ class output_file {
     if (buffer_.size() >= buffer_bytes) flush();
   }
 
+  void flush() {
+    for (std::string_view left = buffer_; !left.empty();) {
+      const ssize_t written = ::write(descriptor_, left.data(), left.size());
+      if (written < 0 && errno != EINTR) detail::throw_system_error(name_, "write");
+      if (written > 0) left.remove_prefix(static_cast<std::size_t>(written));
+      flushed_ = flushed_ || written > 0;
+    }
+    buffer_.clear();
+  }
+
   void commit() {
     flush();
+    if (!target_.empty() && ::fdatasync(descriptor_) != 0 && errno != EINVAL)
+      detail::throw_system_error(name_, "write");
+    if (!target_.empty() && temporary_.empty()) {
+      const auto link = [&](const char* path) {
+        return ::linkat(AT_FDCWD, own_path().c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+      };
+      if (claim_temporary_name(link) != 0) detail::throw_system_error(name_, "write");
+    }
     if (::close(std::exchange(descriptor_, -1)) != 0) detail::throw_system_error(name_, "write");
     if (temporary_.empty()) return;
     if (::rename(temporary_.c_str(), target_.c_str()) != 0) detail::throw_system_error(name_, "write");
@@ -66,24 +84,30 @@ class output_file {
  private:
   static constexpr std::size_t buffer_bytes = std::size_t{64} << 10;
 
+  [[nodiscard]] std::string own_path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+
+  /// A file without a name, where the file system has them, leaves nothing behind however the program ends.
   void open_temporary() {
-    for (int attempt = 0; attempt < 100; ++attempt) {
-      const std::string file = ".warpsift-" + std::to_string(::getpid()) + "-" + std::to_string(attempt) + ".part";
-      const std::string path = std::filesystem::path(target_).replace_filename(file).string();
-      descriptor_ = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-      if (descriptor_ >= 0) temporary_ = path;
-      if (descriptor_ >= 0 || errno != EEXIST) return;
-    }
+#ifdef O_TMPFILE
+    descriptor_ =
+        ::open(std::filesystem::path(target_).replace_filename(".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor_ >= 0 && ::access(own_path().c_str(), F_OK) == 0) return;
+    if (descriptor_ >= 0) ::close(descriptor_);
+#endif
+    descriptor_ = claim_temporary_name(
+        [](const char* path) { return ::open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666); });
   }
 
-  void flush() {
-    for (std::string_view left = buffer_; !left.empty();) {
-      const ssize_t written = ::write(descriptor_, left.data(), left.size());
-      if (written < 0 && errno != EINTR) detail::throw_system_error(name_, "write");
-      if (written > 0) left.remove_prefix(static_cast<std::size_t>(written));
-      flushed_ = flushed_ || written > 0;
+  /// Returns what `create(path)` did for the first name that was free.
+  template <class Create>
+  int claim_temporary_name(const Create& create) {
+    for (int attempt = 0;; ++attempt) {
+      const std::string file = ".warpsift-" + std::to_string(::getpid()) + "-" + std::to_string(attempt) + ".part";
+      const std::string path = std::filesystem::path(target_).replace_filename(file).string();
+      const int result = create(path.c_str());
+      if (result >= 0) temporary_ = path;
+      if (result >= 0 || errno != EEXIST) return result;
     }
-    buffer_.clear();
   }
 
   std::string name_;

@@ -1,13 +1,13 @@
 // Builds a tab-separated row.
 #pragma once
 
-#include <warpsift/io/output_file.hpp>
+#include <warpsift/hit.hpp>
 
-#include <array>
 #include <charconv>
 #include <cstdint>
-#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace warpsift::io {
 
@@ -18,33 +18,52 @@ class tsv_row {
  public:
   /// No text adds a column or a row: tab, LF and CR become `\t`, `\n` and `\r`.
   tsv_row& text(std::string_view field) {
-    std::size_t plain = 0;
-    for (std::size_t i = 0; i < field.size(); ++i) {
-      if (field[i] != '\t' && field[i] != '\n' && field[i] != '\r') continue;
-      ((row_ += field.substr(plain, i - plain)) += '\\') += "tn??r"[field[i] - '\t'];
-      plain = i + 1;
+    char* to = room(2 * field.size());
+    for (const char byte : field) {
+      const bool splits = byte == '\t' || byte == '\n' || byte == '\r';
+      if (splits) *to++ = '\\';
+      *to++ = splits ? "tn??r"[byte - '\t'] : byte;
     }
-    (row_ += field.substr(plain)) += '\t';
-    return *this;
+    return end_field(to);
   }
 
-  tsv_row& number(std::uint64_t field) {
-    std::array<char, 21> digits{};
-    char* end = std::to_chars(digits.data(), digits.data() + 20, field).ptr;
-    *end = '\t';
-    row_.append(digits.data(), static_cast<std::size_t>(end + 1 - digits.data()));
-    return *this;
+  tsv_row& number(std::uint64_t field) { return end_field(put(room(max_digits), field)); }
+
+  tsv_row& cigar(cigar_view runs) {
+    char* to = room(runs.size() * (max_digits + 1));
+    for (const cigar_run run : runs) {
+      to = put(to, run.length());
+      *to++ = run.letter();
+    }
+    return end_field(to);
   }
 
-  /// Ends the row, writes it, and begins the next.
-  void write_to(output_file& to) {
-    if (!row_.empty()) row_.pop_back();
-    to.write(row_ += '\n');
-    row_.clear();
+  /// Ends the row, passes it to `to.write(std::string_view)`, and begins the next.
+  template <class Output>
+  void write_to(Output& to) {
+    if (size_ == 0) text({});
+    row_[size_ - 1] = '\n';
+    to.write(std::string_view(row_.data(), std::exchange(size_, 0)));
   }
 
  private:
-  std::string row_;
+  static constexpr std::size_t max_digits = 20;
+
+  static char* put(char* to, std::uint64_t value) { return std::to_chars(to, to + max_digits, value).ptr; }
+
+  char* room(std::size_t bytes) {
+    if (size_ + bytes >= row_.size()) row_.resize(2 * (size_ + bytes + 1));
+    return row_.data() + size_;
+  }
+
+  tsv_row& end_field(char* end) {
+    *end = '\t';
+    size_ = static_cast<std::size_t>(end + 1 - row_.data());
+    return *this;
+  }
+
+  std::vector<char> row_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace warpsift::io

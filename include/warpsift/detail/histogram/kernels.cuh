@@ -32,14 +32,14 @@ __device__ inline u32 add_copies(const u32* counts, u32 bin, int copy_bits) {
 template <class Iterator, class Binner, class Counter>
 __global__ void __launch_bounds__(count_threads, 1)
     count_bytes_kernel(Iterator first, i64 size, Binner binner, Counter* out, bool clear) {
-  __shared__ ::cuda::std::array<u32, 256 * warp_lanes> counts;
+  __shared__ ::cuda::std::array<u32, std::size_t{256} * warp_lanes> counts;
   for (unsigned i = threadIdx.x; i < 256 * warp_lanes; i += count_threads) counts[i] = 0;
   if (clear && threadIdx.x < binner.count) out[threadIdx.x] = 0;
   __syncthreads();
   u32* mine = &counts[threadIdx.x % warp_lanes];
   detail::visit<2>(
       first, {0, size}, team::grid(count_threads),
-      [&](value_t<Iterator> byte) { atomicAdd(mine + static_cast<u8>(byte) * warp_lanes, 1); },
+      [&](value_t<Iterator> byte) { atomicAdd(mine + i64{static_cast<u8>(byte)} * warp_lanes, 1); },
       [&](const uint4& packet) {
         detail::for_each_in_packet<u32>(packet, [&](u32 word) {
 #pragma unroll
@@ -132,6 +132,7 @@ struct part_counter {
         [&](const uint4& packet) {  // the atomic form has no barrier, so it serves a ragged last tile too
           u32 found[items];         // NOLINT(modernize-avoid-c-arrays)
           int next = 0;
+          // NOLINTNEXTLINE(modernize-avoid-c-arrays)
           detail::for_each_in_packet<value_t<Iterator>>(packet, [&](auto sample) { found[next++] = binner(sample); });
           counter(storage).Composite(found, block_counts.data());
         });

@@ -61,7 +61,7 @@ template <class Result, class Iterator, class Output>
 __global__ void __launch_bounds__(sum_threads) sum_kernel(Iterator first, i64 size, Output out, u64 key) {
   using total_type = total_t<Result>;
   meeting blocks(key);
-  const total_type mine = sum::thread_total<total_type, loads_in_flight>(first, {0, size}, team::grid(sum_threads));
+  const auto mine = sum::thread_total<total_type, loads_in_flight>(first, {0, size}, team::grid(sum_threads));
   auto* partials = reinterpret_cast<total_type*>(blocks.enter().partials.data());
   total_type total = sum::block_total<sum_threads>(mine);
   if (threadIdx.x == 0) partials[blockIdx.x] = total;

@@ -25,7 +25,7 @@ class exact_sum {
 
   WARPSIFT_HOST_DEVICE explicit exact_sum(i64* first) : first_(first) {}
 
-  [[nodiscard]] WARPSIFT_HOST_DEVICE i64& operator[](int word) const { return first_[word * Stride]; }
+  [[nodiscard]] WARPSIFT_HOST_DEVICE i64& operator[](int word) const { return first_[i64{word} * Stride]; }
 
   WARPSIFT_HOST_DEVICE void add(Real term) const {
     const parts value(term);

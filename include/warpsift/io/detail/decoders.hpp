@@ -78,8 +78,9 @@ inline std::unique_ptr<buffered_source> decoded(std::unique_ptr<source> from, th
   constexpr int max_layers = 4;  // a download may be compressed twice; an archive can be made to contain itself
   auto input = std::make_unique<buffered_source>(std::move(from));
   for (int layer = 0; layer < max_layers; ++layer) {
-    const std::string_view head = input->pending(18);
-    if (helpers != nullptr && bgzf_source::block_size(*input) != 0) {
+    const bool blocks = helpers != nullptr && bgzf_source::block_size(*input) != 0;
+    const std::string_view head = input->pending(4);
+    if (blocks) {
       from = std::make_unique<bgzf_source>(std::move(input), *helpers);
     } else if (starts_with(head, gzip_magic)) {
       from = std::make_unique<gzip_source>(std::move(input));

@@ -7,6 +7,8 @@
 
 namespace warpsift::io::detail {
 
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 inline bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }
 
 inline bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
@@ -56,7 +58,7 @@ class line_cursor {
         take(1);
       } else if (is_line_end(next)) {
         end_line();
-      } else if (next == '\xef' && starts_with(pending(3), "\xef\xbb\xbf")) {
+      } else if (next == '\xef' && starts_with(pending(3), byte_order_mark)) {
         take(3);
       } else {
         return;
@@ -68,6 +70,7 @@ class line_cursor {
   template <class Piece>
   void read_line(const Piece& piece) {
     for (std::string_view text = pending(); !text.empty(); text = pending()) {
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
       const std::size_t length = std::strcspn(text.data(), "\r\n");  // the pending bytes are followed by a zero
       piece(text.substr(0, length));
       take(length);

@@ -100,6 +100,7 @@ class sequence_parser {
         continue;
       }
       for (char next = input_.peek(); !is_line_end(next); next = input_.peek()) {
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the pending bytes are followed by a zero
         const copied_lines done = copy_sequence_lines(input_.pending().data(), letters.data());
         if (done.read == 0 && !is_blank(next)) refuse_letter(next);
         input_.take(done.read == 0 ? 1 : done.read, done.lines);

@@ -31,6 +31,10 @@ namespace warpsift::io::detail {
 
 inline bool starts_with(std::string_view text, std::string_view start) { return text.substr(0, start.size()) == start; }
 
+inline bool ends_with(std::string_view text, std::string_view end) {
+  return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
+}
+
 class source {
  public:
   explicit source(std::string name) : name_(std::move(name)) {}

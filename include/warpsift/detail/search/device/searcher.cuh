@@ -42,13 +42,22 @@ class searcher<Policy, on_device> {
     return static_cast<u64>(find(text, size, division, 0).count);
   }
 
+  /// A window for which the device has no room counts as one with too many hits, so that a smaller one is tried.
   template <class Symbol>
   [[nodiscard]] std::optional<hit_list> hits_in_window(const Symbol* text, const text_layout& window, i64 limit) const {
+    const bool may_shrink = window.owned.size() > 1024;
     check(cudaSetDevice(device_), "choosing the GPU");  // a stream calls this on a thread of its own
-    const scratch memory = detail::allocate_scratch(policy_, window.size * i64{sizeof(Symbol)}, lifetime::call);
-    auto* on_device = reinterpret_cast<Symbol*>(memory.get());
-    detail::copy_async(on_device, text, window.size, detail::stream_of(policy_));
-    return hits_up_to(static_cast<const Symbol*>(on_device), window.size, window, limit);
+    try {
+      const scratch memory = detail::allocate_scratch(policy_, window.size * i64{sizeof(Symbol)}, lifetime::call);
+      auto* on_device = reinterpret_cast<Symbol*>(memory.get());
+      detail::copy_async(on_device, text, window.size, detail::stream_of(policy_));
+      return hits_up_to(static_cast<const Symbol*>(on_device), window.size, window, limit);
+    } catch (const cuda_error& cause) {
+      if (!may_shrink || cause.code() != cudaErrorMemoryAllocation) throw;
+    } catch (const std::bad_alloc&) {
+      if (!may_shrink) throw;
+    }
+    return std::nullopt;
   }
 
  private:
@@ -59,7 +68,7 @@ class searcher<Policy, on_device> {
   };
 
   template <class Text, class Records>
-  sites_found find(const Text& text, i64 size, const Records& division, i64 capacity) const {
+  [[nodiscard]] sites_found find(const Text& text, i64 size, const Records& division, i64 capacity) const {
     cudaStream_t stream = detail::stream_of(policy_);
     find_memory arrays{};
     scratch memory = detail::carve_scratch(policy_, lifetime::call, [&](carver& from) {
@@ -71,7 +80,8 @@ class searcher<Policy, on_device> {
   }
 
   template <class Text, class Records>
-  std::optional<hit_list> hits_up_to(const Text& text, i64 size, const Records& division, i64 limit) const {
+  [[nodiscard]] std::optional<hit_list> hits_up_to(const Text& text, i64 size, const Records& division,
+                                                   i64 limit) const {
     // Beyond this many hits, tracing and copying them costs far more than finding them a second time.
     constexpr i64 first_capacity = i64{4} << 20;
     const i64 capacity =

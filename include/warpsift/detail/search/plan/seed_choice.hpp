@@ -72,7 +72,7 @@ class seed_choice {
   }
 
  private:
-  static constexpr double build_word = 30;  ///< nanoseconds
+  static constexpr double build_word = 40;  ///< nanoseconds
   static constexpr double build_slot = 3;
   static constexpr double most_entries = 32e6;
   static constexpr double most_words_of_a_query = 50e3;

@@ -33,10 +33,18 @@ class word_speller {
 
   /// `rows` are the piece's own. Each word comes once.
   const std::vector<u32>& words_of(const u8* rows, const piece& part) {
-    rows_ = rows;
-    last_row_ = part.rows;
+    const int skipped = std::max(0, part.rows - length_ - part.max_cost);  // no word reaches them
+    last_row_ = part.rows - skipped;
+    low_ = high_ = 0;
+    plain_rows_ = last_row_;
+    for (int row = last_row_ - 1; row >= 0; --row) {
+      const unsigned codes = codes_[static_cast<std::size_t>(row)] = codes_of(rows[skipped + row]);
+      if (::cuda::std::popcount(codes) > 1) plain_rows_ = row;
+      low_ |= ((codes & 0xa) != 0 ? 1U : 0U) << row;
+      high_ |= ((codes & 0xc) != 0 ? 1U : 0U) << row;
+    }
     words_.clear();
-    spell(part.rows, length_, part.max_cost, 0);
+    spell(last_row_, length_, part.max_cost, 0);
     if (!hamming_ && part.max_cost > 0) {
       std::sort(words_.begin(), words_.end());
       words_.erase(std::unique(words_.begin(), words_.end()), words_.end());
@@ -51,7 +59,13 @@ class word_speller {
       words_.push_back(word);
       return;
     }
-    const unsigned accepted = rows == 0 ? 15 : codes_of(rows_[rows - 1]);
+    if (edits == 0 && rows > 0 && rows <= plain_rows_) {  // there is one way to go on, as far as the rows reach
+      const int count = std::min(rows, letters);
+      const auto part = [&](u32 plane) { return (plane >> (rows - count) & ((1U << count) - 1)) << (letters - count); };
+      spell(0, letters - count, 0, word | part(high_) << length_ | part(low_));
+      return;
+    }
+    const unsigned accepted = rows == 0 ? 15 : codes_[static_cast<std::size_t>(rows - 1)];
     const bool may_drift = !hamming_ && edits > 0 && rows > 0;
     for (unsigned code = 0; code < 4; ++code) {
       const bool matches = (accepted >> code & 1) != 0;
@@ -65,7 +79,10 @@ class word_speller {
 
   int length_;
   bool hamming_;
-  const u8* rows_ = nullptr;
+  std::array<u8, max_seed_length + max_seed_cost> codes_{};  ///< that each row accepts
+  u32 low_ = 0;                                              ///< the code of each row that accepts one, as two planes
+  u32 high_ = 0;
+  int plain_rows_ = 0;  ///< before the first that accepts more
   int last_row_ = 0;
   std::vector<u32> words_;
 };

@@ -1,7 +1,7 @@
 // The last stage of a stream: holds hits back while text that is still to come may take them away.
 #pragma once
 
-#include <warpsift/detail/search/stream/spool.hpp>
+#include <warpsift/detail/base/spool.hpp>
 #include <warpsift/hit.hpp>
 
 #include <functional>

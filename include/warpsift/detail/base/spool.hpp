@@ -15,7 +15,7 @@
 #include <system_error>
 #include <vector>
 
-namespace warpsift::detail::search {
+namespace warpsift::detail {
 
 class spool {
  public:
@@ -90,4 +90,4 @@ class spool {
   std::unique_ptr<std::FILE, closer> file_;
 };
 
-}  // namespace warpsift::detail::search
+}  // namespace warpsift::detail
