@@ -74,9 +74,10 @@ void provide_inputs(const std::string& text_file) {
   if (text_file == "genome.fa")
     files().provide("repeats.fa", [&](std::ostream& out) { write_all(any_guides(312), out); });
   files().provide("one.fa", [&](std::ostream& out) { write_all({"GAGTCCGAGCAGAAGAAGAAGGG"}, out); });
+  if (text_file == "english.txt") files().provide(text_file, [](std::ostream& out) { out << english(); });
+  if (text_file == "chrX.fa")
+    files().provide(text_file, [](std::ostream& out) { write_fasta(out, "X", chromosome_x()); });
   files().provide(text_file, [&](std::ostream& out) {
-    if (text_file == "english.txt") return void(out << english());
-    if (text_file == "chrX.fa") return write_fasta(out, "X", chromosome_x());
     const std::string_view text = genome("genome");
     const bool reads = text_file == "reads.fq";
     for (std::size_t at = 0, step = reads ? 150 : chromosome_x().size(); at < (reads ? 1'500'000'000 : text.size());

@@ -115,12 +115,12 @@ class search_plan {
 
  private:
   template <class Policy>
-  static const Policy& on_gpu(const Policy& policy) {
+  static Policy on_gpu(const Policy& policy) {
     static_assert(detail::runs_on_device<Policy>, "warpsift: a search_plan needs a CUDA policy");
     return policy;
   }
 
-  static const search_capacity& checked(const search_capacity& capacity) {
+  static search_capacity checked(const search_capacity& capacity) {
     constexpr std::uint64_t most = std::uint64_t{1} << 44;  // more than any device has; sizes in bytes cannot overflow
     if (capacity.text_size > most || capacity.hits > most || capacity.records > most) {
       throw invalid_argument("the plan's capacity is more than any device can hold");

@@ -206,6 +206,7 @@ TEST_CASE("patterns come from tables as spreadsheets save them") {
   const record_list wanted{{"515 F", "GTGYCAGCMGCC"}, {"#2", "GGACTACNVGGG"}};
   for (const std::string table :
        {"515 F,GTGYCAGCMGCC\n#2,GGACTACNVGGG\n", "name\tsequence\n515 F\tGTGYCAGCMGCC\n#2\tGGACTACNVGGG\n",
+        "Primers for May,,\n,,\nsample,oligo,\nname,sequence,note\n515 F,GTGYCAGCMGCC,\n#2,GGACTACNVGGG,\n",
         "Bezeichnung;Folge;Tm\n515 F;GTGYCAGCMGCC;61,5\n;;\n#2;GGACTACNVGGG;58,0\n",
         "# ordered in May, twice\nWell,Oligo name,Sequence (5'-3'),PAM\nA1,515 "
         "F,GTGYCAGCMGCC,TGG\nA2,#2,GGACTACNVGGG,AGG\n",

@@ -147,6 +147,11 @@ __device__ inline i64 thread_rank() { return i64{blockIdx.x} * blockDim.x + thre
 
 __device__ inline i64 thread_count() { return i64{gridDim.x} * blockDim.x; }
 
+/// The lanes of a whole warp for which `holds` is true.
+__device__ inline u32 lanes_where(bool holds) { return __ballot_sync(all_lanes, holds ? 1 : 0); }
+
+__device__ inline bool any_lane(bool holds) { return __any_sync(all_lanes, holds ? 1 : 0) != 0; }
+
 /// `atomicAdd` for `u64`, which is not `unsigned long long` on Linux.
 __device__ inline u64 atomic_add(u64* to, u64 value) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(to), value);

@@ -25,8 +25,8 @@ __device__ void deal_parts(const record_shares<Offsets>& shares, i64 most_by_thr
       length = part.items.size();
       if (length <= most_by_thread) worker.by_thread(part);
     }
-    const u32 beyond_warp = __ballot_sync(all_lanes, length > most_by_warp);
-    const u32 beyond_thread = __ballot_sync(all_lanes, length > most_by_thread);
+    const u32 beyond_warp = lanes_where(length > most_by_warp);
+    const u32 beyond_thread = lanes_where(length > most_by_thread);
     if (threadIdx.x % warp_lanes == 0) {
       long_ones[warp] = beyond_warp;
       medium_ones[warp] = beyond_thread & ~beyond_warp;

@@ -19,7 +19,7 @@ class warp_queue {
   [[nodiscard]] __device__ bool empty() const { return size_ == 0; }
 
   __device__ void offer(bool wanted, const Item& item) {
-    const u32 lanes = __ballot_sync(all_lanes, wanted);
+    const u32 lanes = lanes_where(wanted);
     if (wanted) items_[size_ + __popc(lanes & ((1U << lane()) - 1))] = item;
     size_ += __popc(lanes);
   }

@@ -17,18 +17,16 @@ class pattern_columns {
     const auto is_remark = [&](const table_row& row) { return is_comment(row); };
     rows.erase(std::remove_if(rows.begin(), rows.end(), is_remark), rows.end());
     if (rows.empty()) return;
-    const table_row& first = rows.front();
     const std::vector<std::size_t> filled = sequence_columns(rows);
-    const auto may_hold_patterns = [&](std::size_t column) {
-      return filled.empty() || std::count(filled.begin(), filled.end(), column) > 0;
-    };
-    std::vector<std::size_t> titled = columns_titled(first, {"sequence", "seq"}, may_hold_patterns);
-    if (titled.empty()) {
-      titled = columns_titled(first, {"pattern", "primer",  "guide", "barcode", "spacer",  "protospacer", "oligo",
-                                      "probe",   "adapter", "index", "tag",     "motif",   "target",      "dna",
-                                      "rna",     "grna",    "sgrna", "crrna",   "peptide", "protein"},
-                              may_hold_patterns);
+    auto header_row = rows.begin();
+    for (auto row = rows.begin(); dna_ && row + 1 != rows.end() && !has_sequence(*row, filled);
+         ++row) {  // a title may stand above the header
+      if (titled_as_patterns(row[1], filled).empty() || has_sequence(row[1], filled)) continue;
+      header_row = row + 1;
     }
+    rows.erase(rows.begin(), header_row);
+    const std::vector<std::size_t> titled = titled_as_patterns(rows.front(), filled);
+    const table_row& first = rows.front();
     const std::vector<std::size_t>& choices = titled.empty() ? filled : titled;
     if (choices.size() > 1) {
       input.refuse_line(
@@ -44,6 +42,8 @@ class pattern_columns {
     if (!header) return;
     const auto named = columns_titled(first, {"name", "id"}, [&](std::size_t column) { return column != pattern; });
     if (!named.empty()) name = named.front();
+    if (named.empty() && pattern == 0 && first.cells.size() > 1 && !titled.empty())
+      name = ~std::size_t{0};  // its title says that it is no name
     rows.erase(rows.begin());
   }
 
@@ -60,6 +60,23 @@ class pattern_columns {
   std::size_t name = 1;
 
  private:
+  static bool has_sequence(const table_row& row, const std::vector<std::size_t>& columns) {
+    return std::any_of(columns.begin(), columns.end(),
+                       [&](std::size_t column) { return likeness(row.cell(column)) >= 0.7; });
+  }
+
+  static std::vector<std::size_t> titled_as_patterns(const table_row& row, const std::vector<std::size_t>& filled) {
+    const auto allowed = [&](std::size_t column) {
+      return filled.empty() || std::count(filled.begin(), filled.end(), column) > 0;
+    };
+    std::vector<std::size_t> titled = columns_titled(row, {"sequence", "seq"}, allowed);
+    if (!titled.empty()) return titled;
+    return columns_titled(row, {"pattern", "primer",  "guide", "barcode", "spacer",  "protospacer", "oligo",
+                                "probe",   "adapter", "index", "tag",     "motif",   "target",      "dna",
+                                "rna",     "grna",    "sgrna", "crrna",   "peptide", "protein"},
+                          allowed);
+  }
+
   static bool is_dna(std::string_view cell) {
     const std::string letters = typed_pattern(cell);
     return !letters.empty() &&

@@ -112,9 +112,9 @@ class bit_walker {
 
   /// Offers at most one bit a lane, by its number. False once there are no more.
   __device__ bool offer_to(warp_queue<i64>& queue) {
-    while (!__any_sync(all_lanes, bits_ != 0 || unread_ != 0)) {
+    while (!any_lane(bits_ != 0 || unread_ != 0)) {
       first_ += batch * step_;
-      if (!__any_sync(all_lanes, first_ < words_)) return false;
+      if (!any_lane(first_ < words_)) return false;
 #pragma unroll
       for (int i = 0; i < batch; ++i)
         unread_ |= first_ + i * step_ < words_ && bitmaps_[first_ + i * step_] != 0 ? 1U << i : 0;

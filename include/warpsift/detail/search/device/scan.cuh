@@ -27,8 +27,8 @@ __global__ void survey_kernel(Text text, const resolve_job job, i64 reach, u32* 
         cell >= job.grid.cells()
             ? terrain::plain
             : search::survey(text, job.layout.size, job.grid.anchors({cell, cell + 1}), reach, job.set.limits_n());
-    const u32 barren = __ballot_sync(all_lanes, kind == terrain::barren);
-    const u32 ambiguous = __ballot_sync(all_lanes, kind == terrain::ambiguous);
+    const u32 barren = lanes_where(kind == terrain::barren);
+    const u32 ambiguous = lanes_where(kind == terrain::ambiguous);
     if (cell % warp_lanes != 0) continue;
     bitmaps[cell / warp_lanes] = barren;
     bitmaps[words + cell / warp_lanes] = ambiguous;

@@ -60,7 +60,7 @@ class warp_lookups {
       at = __ldg(start);
       end = __ldg(start + 1);
     }
-    for (; __any_sync(all_lanes, at < end); ++at) {
+    for (; any_lane(at < end); ++at) {
       checks_.offer(at < end, {mine.position, at});
       if (checks_.full()) check();
     }

@@ -30,7 +30,7 @@ __device__ __forceinline__ ::cuda::std::array<uint4, load_quads> load_symbols_at
 /// The table entry for symbol `i` of a quad. The dot product picks and scales the byte off the logic pipe.
 template <class Word>
 __device__ __forceinline__ Word look_up(const Word* table, const uint4& quad, int i) {
-  const u32 word = i < 8 ? (i < 4 ? quad.x : quad.y) : (i < 12 ? quad.z : quad.w);
+  const u32 word = ::cuda::std::array<u32, 4>{quad.x, quad.y, quad.z, quad.w}[i / 4];
   const u32 offset = __dp4a(word, u32{sizeof(Word)} << 8 * (i % 4), 0U);
   return *reinterpret_cast<const Word*>(reinterpret_cast<const char*>(table) + offset);
 }

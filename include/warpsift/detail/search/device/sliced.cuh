@@ -25,7 +25,7 @@ template <int Rows, class Text>
 __global__ void __launch_bounds__(scan_threads, 2) sliced_kernel(Text text, const scan_job job, const sliced_view all) {
   constexpr int bits = 6;
   constexpr int stride = Rows / 4 | 1;  // odd, so that the four bases lie in different banks
-  __shared__ ::cuda::std::array<uint4, scan_threads * stride> by_byte;
+  __shared__ ::cuda::std::array<uint4, std::size_t{scan_threads} * stride> by_byte;
   const sliced_group group = all.groups[blockIdx.y];
   const u32* table = all.table + group.table;
   for (int row = 0; row < Rows; ++row) {

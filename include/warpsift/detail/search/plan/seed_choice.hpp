@@ -105,7 +105,8 @@ class seed_choice {
   /// About how many words a piece of plain letters can end in.
   [[nodiscard]] double words_of(const piece& part, bool hamming) const {
     const int rows = std::min(part.rows, length_);
-    const double ways = hamming ? 3 : (part.rows > length_ ? 6 : 8);
+    const double with_drift = part.rows > length_ ? 6 : 8;
+    const double ways = hamming ? 3 : with_drift;
     double sum = 1;
     double term = 1;
     for (int edits = 1; edits <= part.max_cost; ++edits) sum += term *= ways * std::max(1, rows - edits + 1) / edits;
