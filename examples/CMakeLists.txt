@@ -12,7 +12,7 @@ if(WARPSIFT_INSTALL)
 endif()
 
 # Without CUDA the examples are built as C++, where thrust::device is the CPU.
-foreach(name IN ITEMS search histogram sum widening_add divide)
+foreach(name IN ITEMS search histogram sum widening_add divide bigint)
   if(NOT WARPSIFT_HAS_CUDA)
     set_source_files_properties(${name}.cu PROPERTIES LANGUAGE CXX)
   endif()

@@ -10,7 +10,7 @@ add_library(warpsift_oracle STATIC search/oracle.cpp)
 target_link_libraries(warpsift_oracle PRIVATE warpsift_program)
 
 warpsift_add_program(host_tests support/main.cpp search/search.cpp search/engines.cpp search/stream.cpp io/readers.cpp
-  histogram/histogram.cpp sum/sum.cpp widening_add/widening_add.cpp divide/divide.cpp)
+  histogram/histogram.cpp sum/sum.cpp widening_add/widening_add.cpp divide/divide.cpp bigint/bigint.cpp)
 target_link_libraries(host_tests PRIVATE warpsift_oracle doctest::doctest TBB::tbb "${WARPSIFT_GMP}")
 foreach(level IN ITEMS portable avx2 avx512)
   add_test(NAME host_${level} COMMAND host_tests --simd=${level} --test-suite-exclude=huge)
@@ -20,7 +20,7 @@ add_test(NAME host_huge COMMAND host_tests --test-suite=huge)
 
 if(WARPSIFT_HAS_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  warpsift_add_program(device_tests support/device_main.cpp device/search.cu device/streaming.cu)
+  warpsift_add_program(device_tests support/device_main.cpp device/search.cu device/streaming.cu device/bigint.cu)
   target_link_libraries(device_tests PRIVATE warpsift_oracle doctest::doctest CUDA::cudart_static "${WARPSIFT_GMP}")
   add_test(NAME device COMMAND device_tests)
 

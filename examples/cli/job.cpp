@@ -15,14 +15,18 @@ namespace {
 
 constexpr double gpu_start_seconds = 0.5;
 
+bool is_archive_name(const std::string& path) {
+  const auto extension = std::filesystem::path(path).extension();
+  return extension == ".gz" || extension == ".bgz" || extension == ".zst";
+}
+
 double expected_size(const std::string& path) {
   constexpr double unknown = 100e6;
   constexpr double compression = 3.5;
   std::error_code failed;
   const auto size = static_cast<double>(std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, failed));
-  const auto extension = std::filesystem::path(path).extension();
   if (failed) return unknown;
-  return extension == ".gz" || extension == ".bgz" || extension == ".zst" ? compression * size : size;
+  return is_archive_name(path) ? compression * size : size;
 }
 
 }  // namespace
@@ -83,6 +87,8 @@ bool job::accepts_gpu(const std::string& problem) const {
 
 void job::run(const std::function<void(warpsift::io::output_file&)>& work, const std::string& also_read) const {
   if (output.empty()) throw std::runtime_error("the output's name is empty");
+  if (is_archive_name(output))
+    throw std::runtime_error(output + ": the output is not compressed; pipe it into gzip or zstd");
   for (const std::string& path : files) check_input(path, output);
   if (!also_read.empty()) check_input(also_read, output);
   if (std::count(files.begin(), files.end(), "-") + (also_read == "-" ? 1 : 0) > 1) {

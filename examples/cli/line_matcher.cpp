@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <stdexcept>
+#include <tuple>
 
 namespace cli {
 
@@ -13,7 +14,8 @@ line_matcher::line_matcher(const job& settings, const std::string& pattern, int 
                          {max_cost, warpsift::report::all, warpsift::strands::forward, false},
                          [this](const warpsift::stream_hit<char>& hit) { note_line_of(hit.start); })),
       by_line_(open_stream(settings, patterns_of(pattern, max_cost, ignore_case),
-                           {max_cost, warpsift::report::minima, warpsift::strands::forward, wants_matches},
+                           {max_cost, wants_matches ? warpsift::report::all : warpsift::report::minima,
+                            warpsift::strands::forward, wants_matches},
                            [this, wants_matches](const warpsift::stream_hit<char>& hit) {
                              candidate& line = candidates_[hit.record - lines_before_];
                              line.holds = true;
@@ -66,7 +68,9 @@ const std::vector<matching_line>& line_matcher::find(std::string_view text) {
 }
 
 std::vector<span> line_matcher::apart(std::vector<match>& matches, std::string_view line) {
-  std::stable_sort(matches.begin(), matches.end(), [](const match& a, const match& b) { return a.cost < b.cost; });
+  std::sort(matches.begin(), matches.end(), [](const match& a, const match& b) {
+    return std::tie(a.cost, a.symbols.begin, b.symbols.end) < std::tie(b.cost, b.symbols.begin, a.symbols.end);
+  });
   std::map<std::size_t, std::size_t> begin_by_end;
   for (const match& each : matches) {
     const auto next = begin_by_end.upper_bound(each.symbols.begin);

@@ -17,8 +17,9 @@ struct span {
 };
 
 struct matching_line {
-  span bytes;                 ///< in the text, without the LF
-  std::vector<span> matches;  ///< in the line: apart and in order; of two that overlap, the cheaper
+  span bytes;  ///< in the text, without the LF
+  std::vector<span>
+      matches;  ///< in the line: apart and in order; of two that overlap the cheaper, then the earlier and longer
 };
 
 /// Cutting a text into lines costs more than searching it. So the text is searched whole, which can only add matches,

@@ -8,12 +8,23 @@
 #include <iostream>
 #include <new>
 #include <string>
+#include <vector>
 
 #include "commands.hpp"
 
 namespace {
 
 constexpr int failure = 2;
+
+/// Last first, as CLI11 takes them. As with grep, a bare --color means --color=auto.
+std::vector<std::string> arguments_of(int argc, char** argv) {
+  std::vector<std::string> words(argv + 1, argv + argc);
+  for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
+    const bool has_value = word + 1 != words.end() && (word[1] == "auto" || word[1] == "always" || word[1] == "never");
+    if (*word == "--color" && !has_value) *word += "=auto";
+  }
+  return {words.rbegin(), words.rend()};
+}
 
 int run(int argc, char** argv) {
   const std::string version = "warpsift " + std::to_string(WARPSIFT_VERSION_MAJOR) + "." +
@@ -28,7 +39,7 @@ int run(int argc, char** argv) {
   cli::add_composition(app);
   for (CLI::App* command : app.get_subcommands({})) command->set_version_flag("--version", version);
   try {
-    app.parse(argc, argv);
+    app.parse(arguments_of(argc, argv));
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     std::cerr << "warpsift: " << error.what() << "\nRun with --help for more information.\n";

@@ -85,7 +85,9 @@ struct search_command {
       try {
         named.patterns.add(alphabet == warpsift::alphabet::dna ? warpsift::io::typed_pattern(pattern) : pattern);
       } catch (const warpsift::invalid_argument& cause) {
-        throw std::runtime_error("-p '" + shortened(pattern) + "': " + cause.what());
+        throw std::runtime_error(
+            "-p '" + shortened(pattern) + "': " + cause.what() +
+            (pattern.find_first_of("EFILPQ") == std::string::npos ? "" : "; for a protein, add --alphabet text"));
       }
     }
     return named;
@@ -178,7 +180,7 @@ void add_search(CLI::App& app) {
   const auto add_pam = [&](const std::string& name, warpsift::pam_side side, const std::string& help) {
     const auto set = [command, name, side](const std::string& pam) {
       if (pam.empty()) throw CLI::ValidationError(name, "the PAM is empty");
-      command->options.pam = pam;
+      command->options.pam = warpsift::io::typed_pattern(pam);
       command->options.pam_side = side;
     };
     return search.add_option_function<std::string>(name, set, help)->type_name("SEQUENCE");

@@ -1,6 +1,7 @@
 // Every algorithm. The readers and writers in io/ are apart, because they need zlib and zstd.
 #pragma once
 
+#include <warpsift/bigint.hpp>
 #include <warpsift/divide.hpp>
 #include <warpsift/histogram.hpp>
 #include <warpsift/prepared.hpp>

@@ -40,6 +40,10 @@ class Grep(CommandTest):
             self.lines("grep", "-k", 1, "-c", "cafe", stdin=b"ca\xffe\nca\xe2\x82e\nc\xed\xa0\x80e\n"), ["1"]
         )
 
+    def test_adjacent_matches(self):
+        self.assertEqual(self.lines("grep", "-k", 0, "-o", "--color", "0", stdin=b"x 1000 y\n"), ["0"] * 3)
+        self.assertEqual(self.lines("grep", "-k", 0, "-o", "aa", stdin=b"aaaaa\n"), ["aa"] * 2)
+
     def test_a_match_never_crosses_a_line(self):
         self.assertEqual(self.run_command("grep", "-k", 1, "needle", stdin=b"nee\ndle\n").returncode, 1)
 

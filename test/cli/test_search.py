@@ -85,6 +85,10 @@ class Search(CommandTest):
         self.assertEqual(self.lines("search", *SEARCH, "-o", "out.tsv", text), [])
         self.assertEqual((self.folder / "out.tsv").read_text().splitlines(), self.lines("search", *SEARCH, text))
         self.assert_refused("this input is also the output", "search", *SEARCH, "-o", "x.fa", text)
+        self.assert_refused("is not compressed", "search", *SEARCH, "-o", "out.tsv.gz", text)
+        (self.folder / "link").symlink_to("new.tsv")
+        self.lines("search", *SEARCH, "-o", "link", text)
+        self.assertEqual((self.folder / "new.tsv").read_text(), (self.folder / "out.tsv").read_text())
         self.assert_refused("No space left on device", "search", *SEARCH, "-o", "/dev/full", text)
 
     def test_help_and_version(self):

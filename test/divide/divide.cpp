@@ -23,7 +23,7 @@ struct layout {
   [[nodiscard]] std::size_t at(std::size_t i, std::size_t j) const { return skip + i * strides[0] + j * strides[1]; }
 
   template <class Vector>
-  auto view(Vector& items) const {
+  [[nodiscard]] auto view(Vector& items) const {
     using extents = cuda::std::dextents<std::size_t, 2>;
     return cuda::std::mdspan(thrust::raw_pointer_cast(items.data()) + skip,
                              cuda::std::layout_stride::mapping<extents>(extents(shape[0], shape[1]), strides));

@@ -32,15 +32,17 @@ record_list records_in(const std::string& content) { return records_with(1, cont
 
 record_list records_in_parallel(const std::string& content) { return records_with(3, content); }
 
-record_list patterns_in(const std::string& content) {
+record_list patterns_as(warpsift::alphabet letters, const std::string& content) {
   const folder place;
-  const auto named = warpsift::io::read_patterns(place.file(content), warpsift::alphabet::dna);
+  const auto named = warpsift::io::read_patterns(place.file(content), letters);
   record_list all;
   for (std::size_t i = 0; i < named.names.size(); ++i) {
     all.emplace_back(named.names[i], std::string(named.patterns[i].begin(), named.patterns[i].end()));
   }
   return all;
 }
+
+record_list patterns_in(const std::string& content) { return patterns_as(warpsift::alphabet::dna, content); }
 
 /// The message with which the content is refused, after the file's name.
 template <class Read>
@@ -107,7 +109,8 @@ TEST_CASE("any wrapping, line end, encoding and compression gives the same recor
       const std::string id = dice.text(1 + dice.below(20), "abc.|@>+1");
       const std::string letters = dice.text(dice.below(few ? 150'000 : 120), "ACGTNacgt");
       wanted.emplace_back(id, letters);
-      text += (seed % 2 == 0 ? ">" : "@") + id + (dice.one_in(2) ? " more words\n" : "\n") + wrapped(letters, width);
+      text += (seed % 2 == 0 ? ">" : "@") + id;
+      text += (dice.one_in(2) ? " more words\n" : "\n") + wrapped(letters, width);
       if (seed % 2 == 1) text += "+\n" + wrapped(dice.text(letters.size(), "@+>#;I!~"), width);
     }
     for (const std::string& form : saved_forms(text)) CHECK((records_in(form) == wanted));
@@ -207,6 +210,10 @@ TEST_CASE("patterns come from tables as spreadsheets save them") {
   for (const std::string table :
        {"515 F,GTGYCAGCMGCC\n#2,GGACTACNVGGG\n", "name\tsequence\n515 F\tGTGYCAGCMGCC\n#2\tGGACTACNVGGG\n",
         "Primers for May,,\n,,\nsample,oligo,\nname,sequence,note\n515 F,GTGYCAGCMGCC,\n#2,GGACTACNVGGG,\n",
+        "Plate Name,Well,Sequence Name,Sequence\nP1,A1,515 "
+        "F,GTGYCAGCMGCC\n#old,A9,x,ACGTACGTAA\nP1,A2,#2,GGACTACNVGGG\n",
+        "#,Name,Sequence,revcomp\n1,515 F,GTGYCAGCMGCC,GGCKGCTGRCAC\n2,#2,GGACTACNVGGG,CCCBNGTAGTCC\n",
+        "515 F,GTGYCAGCMGCC,a;b\n#2,GGACTACNVGGG,c;d\n",
         "Bezeichnung;Folge;Tm\n515 F;GTGYCAGCMGCC;61,5\n;;\n#2;GGACTACNVGGG;58,0\n",
         "# ordered in May, twice\nWell,Oligo name,Sequence (5'-3'),PAM\nA1,515 "
         "F,GTGYCAGCMGCC,TGG\nA2,#2,GGACTACNVGGG,AGG\n",
@@ -221,12 +228,30 @@ TEST_CASE("patterns come from tables as spreadsheets save them") {
   CHECK(patterns_in("27F AGAGTTTGA\n") == record_list{{"27F", "AGAGTTTGA"}});
   CHECK(patterns_in("BAC,ACGTACGT\nDRD,TTGACCAA\n") == record_list{{"BAC", "ACGTACGT"}, {"DRD", "TTGACCAA"}});
   CHECK(patterns_in("TAG\nTAA\n").size() == 2);
+  CHECK(patterns_in("KRAS GGTTACCTTG\nR GGTTACCTTA\n27F AGA GTT TGA\n") ==
+        record_list{{"KRAS", "GGTTACCTTG"}, {"R", "GGTTACCTTA"}, {"27F", "AGAGTTTGA"}});
+  CHECK(patterns_in("NNNN GGTTACCTTG\nGTG YCA GCM\n") ==
+        record_list{{"NNNNGGTTACCTTG", "NNNNGGTTACCTTG"}, {"GTGYCAGCM", "GTGYCAGCM"}});
+  CHECK(patterns_in("g,mGrGrUrUrA\nh,ACGrTT\n") == record_list{{"g", "GGUUA"}, {"h", "ACGrTT"}});
+}
+
+TEST_CASE("peptides come from tables too") {
+  for (const std::string table : {"seq1,SIINFEKL\n", "seq1 SIINFEKL\n", "seq1,SIINFEKL,control peptide\n",
+                                  "SIINFEKL,seq1\n", "id,allele,epitope\nseq1,H2Kb,SIINFEKL\n",
+                                  "Sequence ID,Sequence\nseq1,SIINFEKL\n", "Protein,PEPTIDE\nseq1,SIINFEKL\n"}) {
+    CAPTURE(table);
+    CHECK(patterns_as(warpsift::alphabet::text, table) == record_list{{"seq1", "SIINFEKL"}});
+  }
 }
 
 TEST_CASE("a table that could be misread is refused") {
   CHECK(refusal(patterns_in, "a,ACGTXCGTAA\nb,ACGTACGTAA\n") ==
         "line 1: 'X' at position 5 of the pattern is not an IUPAC code");
   CHECK(refusal(patterns_in, "AXA GTT TGA\n") == "line 1: 'X' at position 2 of the pattern is not an IUPAC code");
+  CHECK(refusal(patterns_in, "a,/56-FAM/AGAGTTTGATCA/ZEN/TGG/3IABkFQ/\nb,ACGTACGT\n").find("line 1: '/'") == 0);
+  CHECK(refusal(patterns_in, "a,A*G*A*G*T*T\nb,ACGTACGT\n").find("line 1: '*'") == 0);
+  CHECK(refusal(patterns_in, "Name,Sequence (3'-5')\nx,TTCAGCATTG\n").find("line 1: the sequences run from 3' to 5'") ==
+        0);
   CHECK(refusal(patterns_in, "a,ACGTACGT\nb,\n") == "line 2: the pattern is empty");
   CHECK(refusal(patterns_in, "a,ACGTACGT\nb,\"ACGT\n") == "line 2: a quote is not closed");
   CHECK(refusal(patterns_in, "a,/56-FAM/ACGTACGTACGTACGTACGT\n") ==

@@ -43,7 +43,7 @@ class aligner {
     for (const char letter : text) {
       std::vector<int>& penalties = penalties_.at(static_cast<unsigned char>(letter));
       if (!penalties.empty()) continue;
-      for (const char wanted : pattern) penalties.push_back(letters_match(given, wanted, letter) ? 0 : 1);
+      for (const char in_pattern : pattern) penalties.push_back(letters_match(given, in_pattern, letter) ? 0 : 1);
     }
   }
 

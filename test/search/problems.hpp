@@ -101,7 +101,7 @@ inline problem batch_problem(std::uint64_t seed, std::size_t cells) {
   problem given;
   if (dice.one_in(8)) given.letters = warpsift::alphabet::text_ignore_case;
   const auto shortest = dice.pick<std::size_t>({12, 20, 20, 23, 30, 45, 90});
-  const std::size_t spread = dice.pick<std::size_t>({1, 1, 14});
+  const auto spread = dice.pick<std::size_t>({1, 1, 14});
   for (int count = dice.pick({3, 16, 17, 33, 70, 300}); count > 0; --count) {
     given.patterns.push_back(dice.text(shortest + dice.below(spread), dice.one_in(10) ? "ACGTACGTACGTRYN" : "ACGT"));
   }
@@ -119,7 +119,7 @@ inline problem batch_problem(std::uint64_t seed, std::size_t cells) {
 /// Long level stretches, entered and left both ways, on both strands.
 inline problem plateau_problem(std::uint64_t seed, std::size_t longest_run) {
   random dice(seed);
-  const std::size_t length = dice.pick<std::size_t>({4, 9, 70});
+  const auto length = dice.pick<std::size_t>({4, 9, 70});
   std::string pattern(length, 'A');
   pattern[dice.below(length)] = 'C';
   if (dice.one_in(2)) pattern[dice.below(length)] = 'G';

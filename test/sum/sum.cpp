@@ -27,7 +27,9 @@ void check_integers() {
                 dice.one_in(2) ? std::numeric_limits<T>::min() : std::numeric_limits<T>::max());
     const auto placed = B::place(items);
     const auto total = warpsift::sum(B::policy(), placed.begin() + skip, placed.end());
-    CHECK(static_cast<std::uint64_t>(total) == std::accumulate(items.begin() + skip, items.end(), std::uint64_t{0}));
+    CHECK(static_cast<std::uint64_t>(total) ==
+          std::accumulate(items.begin() + skip, items.end(), std::uint64_t{0},
+                          [](std::uint64_t a, T b) { return a + static_cast<std::uint64_t>(b); }));
   }
 }
 
@@ -42,11 +44,11 @@ std::uint64_t bits_of(Real value) {
 template <class Real>
 bool is_nearest(Real got, const mpq_class& exact) {
   const mpq_class error = abs(mpq_class(static_cast<double>(got)) - exact);
-  for (const Real towards : {std::numeric_limits<Real>::lowest(), std::numeric_limits<Real>::max()}) {
+  const auto beats = [&](Real towards) {
     const mpq_class other = abs(mpq_class(static_cast<double>(std::nextafter(got, towards))) - exact);
-    if (other < error || (other == error && bits_of(got) % 2 == 1)) return false;
-  }
-  return true;
+    return error < other || (error == other && bits_of(got) % 2 == 0);
+  };
+  return beats(std::numeric_limits<Real>::lowest()) && beats(std::numeric_limits<Real>::max());
 }
 
 template <class B, class Real>

@@ -91,4 +91,4 @@ inline constexpr std::size_t past_32_bits = (std::size_t{1} << 32) + 77;
 #define POLICY_TEST(name) TEST_CASE_TEMPLATE(name, B, TEST_BACKENDS)
 
 /// A test of billions of items. It runs once, on all cores or the GPU, in the suite `huge`.
-#define HUGE_TEST(name) TEST_CASE_TEMPLATE(name* doctest::test_suite("huge"), B, TEST_FAST_BACKENDS)
+#define HUGE_TEST(name) TEST_CASE_TEMPLATE((name) * doctest::test_suite("huge"), B, TEST_FAST_BACKENDS)

@@ -46,7 +46,7 @@ class stream {
   /// CUDA may wait for the device when it first loads a kernel.
   template <class Enqueue>
   [[nodiscard]] bool returns_while_busy(const Enqueue& enqueue) const {
-    enum state : int { held, released, gave_up };
+    enum state : std::uint8_t { held, released, gave_up };
     REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
     enqueue();
     wait();

@@ -18,12 +18,12 @@ class output_file {
   explicit output_file(const std::string& path) : name_(path == "-" ? "standard output" : path) {
     struct stat status{};
     const bool exists = ::stat(path.c_str(), &status) == 0;
-    if (path == "-") {
+    if (path == "-" || path == "/dev/stdout") {
       descriptor_ = ::dup(STDOUT_FILENO);
     } else if (exists && !S_ISREG(status.st_mode)) {
       descriptor_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
     } else if (!exists || ::access(path.c_str(), W_OK) == 0) {
-      target_ = exists ? std::filesystem::canonical(path).string() : path;  // a link stays a link
+      target_ = behind_links(path);
       open_temporary();
       if (exists && descriptor_ >= 0) ::fchmod(descriptor_, status.st_mode & 0777);
     }
@@ -83,6 +83,15 @@ class output_file {
 
  private:
   static constexpr std::size_t buffer_bytes = std::size_t{64} << 10;
+
+  /// A link stays a link, also one whose target is yet to be written.
+  static std::string behind_links(std::filesystem::path path) {
+    std::error_code failed;
+    for (int links = 0; links < 40 && std::filesystem::is_symlink(path, failed); ++links) {
+      path = path.parent_path() / std::filesystem::read_symlink(path, failed);
+    }
+    return path.string();
+  }
 
   [[nodiscard]] std::string own_path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
 

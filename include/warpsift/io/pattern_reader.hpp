@@ -55,20 +55,18 @@ class pattern_collector {
   std::uint64_t line_ = 0;  ///< where the current pattern begins; zero if there is none
 };
 
-/// A line of two words is a name and a pattern, unless the first word is DNA too.
-inline void split_at_blank(table_row& row) {
-  if (row.cells.size() != 1 || row.may_be_comment) return;
+/// Takes the first word of a line for a name, unless it is more likely the start of a sequence typed in groups.
+inline void split_at_blank(table_row& row, alphabet letters) {
   const std::string line = row.cells[0];
   const std::size_t blank = line.find(' ');
-  if (blank == std::string::npos) return;
+  if (row.cells.size() != 1 || row.may_be_comment || blank == std::string::npos) return;
   const std::string first = typed_pattern(line.substr(0, blank));
   const auto rest = trimmed(std::string_view(line).substr(blank));
-  const bool dna = std::all_of(first.begin(), first.end(), [](char letter) { return bases_of(letter) != 0; });
-  const bool triplet = first.size() == 3 && rest.find(' ') <= 3;  // a mistyped codon must not pass for a name
-  const bool mistyped =
-      std::count_if(first.begin(), first.end(), [](char letter) { return bases_of(letter) == 0; }) * 6 <
-      static_cast<std::ptrdiff_t>(first.size());
-  if (!dna && !triplet && !mistyped) row.cells = {line.substr(0, blank), std::string(rest)};
+  const bool plain = 6 * plain_bases_in(first) >= 5 * first.size();
+  const bool numbered = first.find_first_of("0123456789_") != std::string::npos;
+  const bool in_groups = rest.find(' ') != std::string_view::npos || rest.size() < 2 * first.size();
+  if (letters != alphabet::dna || (!plain && (numbered || !in_groups)))
+    row.cells = {line.substr(0, blank), std::string(rest)};
 }
 
 inline void read_table(line_cursor& input, alphabet letters, pattern_collector& collector) {
@@ -76,7 +74,7 @@ inline void read_table(line_cursor& input, alphabet letters, pattern_collector& 
   table_reader table(input);
   const auto read = [&](table_row& row) {
     if (!table.read(row)) return false;
-    if (letters == alphabet::dna) split_at_blank(row);
+    split_at_blank(row, letters);
     return true;
   };
   std::vector<table_row> sample;

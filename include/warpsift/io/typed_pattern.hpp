@@ -8,6 +8,26 @@
 
 namespace warpsift::io {
 
+namespace detail {
+
+/// Vendors write RNA as rGrArU, and its 2'-O-methyl form as mGmAmU. A lone r or m is an IUPAC code in lower case.
+inline void strip_sugar_marks(std::string& text) {
+  const auto is_mark = [&](std::size_t at) {
+    return (text[at] == 'r' || text[at] == 'm') &&
+           std::string_view("ACGTU").find(text[at + 1]) != std::string_view::npos;
+  };
+  bool marked = false;
+  for (std::size_t at = 0; at + 6 <= text.size(); ++at)
+    marked = marked || (is_mark(at) && is_mark(at + 2) && is_mark(at + 4));
+  std::string bare;
+  for (std::size_t at = 0; marked && at < text.size(); ++at) {
+    if (!is_mark(at)) bare += text[at];
+  }
+  if (marked) text = bare;
+}
+
+}  // namespace detail
+
 /// The letters alone, from 5' to 3': `5'-AGA GTT TGA-3'` and `3'-AGT TTG AGA-5'` both give `AGAGTTTGA`.
 /// Anything else, such as a modification, stays, for `pattern_set` to refuse.
 inline std::string typed_pattern(std::string_view typed) {
@@ -29,6 +49,7 @@ inline std::string typed_pattern(std::string_view typed) {
       typed.remove_prefix(1);
     }
   }
+  detail::strip_sugar_marks(text);
   std::string_view letters = text;
   const auto strip = [&](std::string_view start, std::string_view end) {
     const bool starts = letters.substr(0, 2) == start;

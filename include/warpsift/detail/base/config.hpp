@@ -24,13 +24,13 @@
 
 #define WARPSIFT_ALWAYS_INLINE __attribute__((always_inline)) inline
 
-// Unrolls the next host loop. nvcc's front end does not know GCC's pragma, but passes it on.
+// Unrolls the next loop. nvcc's front end does not know GCC's pragma, but passes it on.
 #if defined(__CUDA_ARCH__)
-#define WARPSIFT_HOST_UNROLL
+#define WARPSIFT_UNROLL _Pragma("unroll")
 #elif defined(__NVCC__)
-#define WARPSIFT_HOST_UNROLL _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 16") _Pragma("nv_diag_default 1675")
+#define WARPSIFT_UNROLL _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 16") _Pragma("nv_diag_default 1675")
 #else
-#define WARPSIFT_HOST_UNROLL _Pragma("GCC unroll 16")
+#define WARPSIFT_UNROLL _Pragma("GCC unroll 16")
 #endif
 
 namespace warpsift::detail {

@@ -68,6 +68,15 @@ scratch allocate_scratch(Policy policy, i64 bytes, [[maybe_unused]] lifetime lif
   }
 }
 
+/// Calls `enqueue(Result*)` with a place on the device, and waits for what it leaves there.
+template <class Result, class Policy, class Enqueue>
+Result fetch_result(const Policy& policy, const Enqueue& enqueue) {
+  const scratch memory = detail::allocate_scratch(policy, sizeof(Result), lifetime::call);
+  auto* result = reinterpret_cast<Result*>(memory.get());
+  enqueue(result);
+  return detail::read_back(result, detail::stream_of(policy));
+}
+
 /// Cuts aligned arrays from one allocation. Without a base it only adds up their sizes.
 class carver {
  public:

@@ -53,7 +53,7 @@ struct count_few {
     vector tally{};
     for (i64 line = 0; line < size; line += 64) {
       if (first_pass) detail::prefetch_ahead(bytes, line, 64);
-      WARPSIFT_HOST_UNROLL
+      WARPSIFT_UNROLL
       for (i64 part = 0; part < 64; part += Bytes) {
         vector loaded;
         std::memcpy(&loaded, bytes + line + part, sizeof loaded);
@@ -99,11 +99,11 @@ struct count_bytes {
   WARPSIFT_ALWAYS_INLINE static void count_spread(const u8* bytes, i64 size, tables& spread) {
     for (i64 line = 0; line < size; line += 64) {
       detail::prefetch_ahead(bytes, line, 64);
-      WARPSIFT_HOST_UNROLL
+      WARPSIFT_UNROLL
       for (std::size_t half = 0; half < 16; ++half) {
         u32 four = 0;
         std::memcpy(&four, bytes + line + 4 * half, sizeof four);
-        WARPSIFT_HOST_UNROLL
+        WARPSIFT_UNROLL
         for (std::size_t i = 0; i < 4; ++i) ++spread[half % 2 * 4 + i][four >> 8 * i & 0xff];
       }
     }

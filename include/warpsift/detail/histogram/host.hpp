@@ -93,7 +93,7 @@ void count_directly(const Iterator first, interval range, const Binner binner, c
       range.begin += lines;
     }
   }
-  WARPSIFT_HOST_UNROLL
+  WARPSIFT_UNROLL
   for (i64 at = range.begin; at < range.end; ++at) add(detail::element(first, at), 1);
 }
 

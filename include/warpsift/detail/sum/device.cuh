@@ -134,18 +134,9 @@ __global__ void __launch_bounds__(part_threads)
   blocks.leave();
 }
 
-/// Calls `enqueue(Result*)` with a place on the device, and waits for what it leaves there.
-template <class Result, class Policy, class Enqueue>
-Result fetch_result(const Policy& policy, const Enqueue& enqueue) {
-  const scratch memory = detail::allocate_scratch(policy, sizeof(Result), lifetime::call);
-  auto* result = reinterpret_cast<Result*>(memory.get());
-  enqueue(result);
-  return detail::read_back(result, detail::stream_of(policy));
-}
-
 template <class Result, class Policy, class Iterator>
 Result whole(on_device /*place*/, const Policy& policy, const Iterator& first, i64 size) {
-  return sum::fetch_result<Result>(
+  return detail::fetch_result<Result>(
       policy, [&](Result* out) { sum::enqueue_sum<Result>(first, size, out, detail::stream_of(policy)); });
 }
 

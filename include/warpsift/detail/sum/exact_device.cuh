@@ -63,7 +63,7 @@ void enqueue_exact(const Iterator& first, i64 size, const Output& out, cudaStrea
 
 template <class Result, class Policy, class Iterator>
 Result exact(on_device /*place*/, const Policy& policy, const Iterator& first, i64 size) {
-  return sum::fetch_result<Result>(
+  return detail::fetch_result<Result>(
       policy, [&](Result* out) { sum::enqueue_exact<Result>(first, size, out, detail::stream_of(policy)); });
 }
 

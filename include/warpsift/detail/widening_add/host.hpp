@@ -48,7 +48,7 @@ struct add_range {
   WARPSIFT_ALWAYS_INLINE static void write(Result* to, const Sums& sums, [[maybe_unused]] bool streamed) {
 #if WARPSIFT_HAS_X86_SIMD
     if (streamed) {
-      WARPSIFT_HOST_UNROLL
+      WARPSIFT_UNROLL
       for (std::size_t i = 0; i < sizeof sums / 16; ++i) {
         _mm_stream_si128(reinterpret_cast<__m128i*>(to) + i,
                          _mm_load_si128(reinterpret_cast<const __m128i*>(sums.data()) + i));

@@ -31,7 +31,7 @@ class table_reader {
  public:
   static constexpr std::size_t max_row_bytes = std::size_t{1} << 20;
 
-  /// The delimiter is the one that the most lines have outside quotes: tab before semicolon before comma.
+  /// The delimiter is the one that the most lines have outside quotes. A tie goes to tab, or else to the first.
   explicit table_reader(line_cursor& input) : input_(input) {
     const std::string_view head = input.pending(buffered_source::capacity / 2);
     if (starts_with(head, "sep=") && head.size() > 5 && is_line_end(head[5])) {  // Excel's own hint
@@ -42,7 +42,8 @@ class table_reader {
     std::size_t most = 0;
     for (const char each : {'\t', ';', ','}) {
       const std::size_t lines = lines_with(head, each);
-      if (lines > most) delimiter_ = each;
+      const bool earlier = lines > 0 && lines == most && delimiter_ == ';' && head.find(each) < head.find(delimiter_);
+      if (lines > most || earlier) delimiter_ = each;
       most = std::max(most, lines);
     }
   }

@@ -30,7 +30,7 @@ WARPSIFT_HOST_DEVICE WARPSIFT_ALWAYS_INLINE void advance_cell(const Word& differ
 template <int Bits, class Word>
 WARPSIFT_HOST_DEVICE WARPSIFT_ALWAYS_INLINE void count_delta(const deltas<Word>& across, Word* bits) {
   Word carry = across.plus | across.minus;
-  WARPSIFT_HOST_UNROLL
+  WARPSIFT_UNROLL
   for (int bit = 0; bit < Bits; ++bit) {
     const Word before = bits[bit];
     bits[bit] = before ^ carry;

@@ -33,9 +33,9 @@ void extract_portable(const u8* bytes, i64 blocks, u64* planes) {
     std::array<u64, Count> bits{};
     for (int group = 0; group < 8; ++group, bytes += 8) {
       u64 eight = 0;
-      WARPSIFT_HOST_UNROLL
+      WARPSIFT_UNROLL
       for (int i = 0; i < 8; ++i) eight |= u64{bytes[i]} << 8 * i;
-      WARPSIFT_HOST_UNROLL
+      WARPSIFT_UNROLL
       for (std::size_t p = 0; p < Count; ++p) {  // the product gathers bit 0 of each byte in its top byte
         bits[p] |= (eight >> (First + p) & 0x0101010101010101) * 0x0102040810204080 >> 56 << 8 * group;
       }
@@ -50,7 +50,7 @@ WARPSIFT_TARGET_AVX2 void extract_avx2(const u8* bytes, i64 blocks, u64* planes)
   for (i64 block = 0; block < blocks; ++block, bytes += block_symbols, planes += Count) {
     const __m256i low = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes));
     const __m256i high = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes + 32));
-    WARPSIFT_HOST_UNROLL
+    WARPSIFT_UNROLL
     for (int p = 0; p < Count; ++p) {
       const auto low_bits = static_cast<u32>(_mm256_movemask_epi8(_mm256_slli_epi16(low, 7 - First - p)));
       const auto high_bits = static_cast<u32>(_mm256_movemask_epi8(_mm256_slli_epi16(high, 7 - First - p)));
@@ -63,7 +63,7 @@ template <int First, int Count>
 WARPSIFT_TARGET_AVX512 void extract_avx512(const u8* bytes, i64 blocks, u64* planes) {
   for (i64 block = 0; block < blocks; ++block, bytes += block_symbols, planes += Count) {
     const __m512i all = _mm512_loadu_si512(bytes);
-    WARPSIFT_HOST_UNROLL
+    WARPSIFT_UNROLL
     for (int p = 0; p < Count; ++p) {
       planes[p] = _mm512_test_epi8_mask(all, _mm512_set1_epi8(static_cast<char>(1 << (First + p))));
     }

@@ -84,7 +84,7 @@ struct scan_seeds {
       };
       u32 wanted = table.with_pam(codes.data(), place, first);
       if (wanted == ~u32{0}) {
-        WARPSIFT_HOST_UNROLL
+        WARPSIFT_UNROLL
         for (int i = 0; i < run; ++i) try_position(i);
       } else {
         for (; wanted != 0; wanted &= wanted - 1) try_position(__builtin_ctz(wanted));

@@ -42,7 +42,7 @@ struct slice_tile {
         const u64* from = planes + block * bits + p;
         auto* to = reinterpret_cast<u64*>(sliced[p]);
         for (i64 row = 0; row < 64; ++row) {
-          WARPSIFT_HOST_UNROLL
+          WARPSIFT_UNROLL
           for (i64 word = 0; word < words; ++word) to[row * words + word] = from[(row * words + word) * lane_stride];
         }
         transpose(sliced[p]);
@@ -65,13 +65,13 @@ struct slice_tile {
   template <int Stride, class Vector>
   WARPSIFT_ALWAYS_INLINE static void swap_blocks(Vector* rows) {
     Vector held[8];
-    WARPSIFT_HOST_UNROLL
+    WARPSIFT_UNROLL
     for (i64 i = 0; i < 8; ++i) held[i] = rows[i * Stride];
-    WARPSIFT_HOST_UNROLL
+    WARPSIFT_UNROLL
     for (int apart = 4; apart > 0; apart /= 2) {
       const int shift = apart * Stride;
       const u64 low = ~u64{0} / ((u64{1} << shift) + 1);  // `shift` ones, `shift` zeros, and so on
-      WARPSIFT_HOST_UNROLL
+      WARPSIFT_UNROLL
       for (int i = 0; i < 8; ++i) {
         if ((i & apart) != 0) continue;
         const Vector differ = ((held[i] >> shift) ^ held[i + apart]) & low;
@@ -79,7 +79,7 @@ struct slice_tile {
         held[i + apart] ^= differ;
       }
     }
-    WARPSIFT_HOST_UNROLL
+    WARPSIFT_UNROLL
     for (i64 i = 0; i < 8; ++i) rows[i * Stride] = held[i];
   }
 
@@ -95,11 +95,11 @@ struct slice_tile {
     for (bool first = true; codes != 0; codes &= codes - 1, first = false) {
       const int code = __builtin_ctz(codes);
       Vector wanted[Bits];
-      WARPSIFT_HOST_UNROLL
+      WARPSIFT_UNROLL
       for (int p = 0; p < Bits; ++p) wanted[p] = Vector{} - static_cast<u64>(code >> p & 1);
       for (int column = 0; column < block_symbols; ++column) {
         Vector differ{};
-        WARPSIFT_HOST_UNROLL
+        WARPSIFT_UNROLL
         for (int p = 0; p < Bits; ++p) differ |= sliced[p][column] ^ wanted[p];
         to[column] = first ? differ : to[column] & differ;
       }
@@ -157,7 +157,7 @@ struct scan_tile {
                                              deltas<Vector>* across, int first) {
     const Vector* differ[Rows];
     deltas<Vector> held[Rows];
-    WARPSIFT_HOST_UNROLL
+    WARPSIFT_UNROLL
     for (int row = 0; row < Rows; ++row) {
       differ[row] = mismatches + i64{row_classes[row]} * block_symbols;
       held[row].plus = down[row].plus;
@@ -165,12 +165,12 @@ struct scan_tile {
     }
     for (i64 column = first; column < block_symbols; ++column) {
       deltas<Vector> above{Top ? Vector{} : across[column].plus, Top ? Vector{} : across[column].minus};
-      WARPSIFT_HOST_UNROLL
+      WARPSIFT_UNROLL
       for (int row = 0; row < Rows; ++row) search::advance_cell(differ[row][column], held[row], above);
       across[column].plus = above.plus;
       across[column].minus = above.minus;
     }
-    WARPSIFT_HOST_UNROLL
+    WARPSIFT_UNROLL
     for (int row = 0; row < Rows; ++row) down[row] = {held[row].plus, held[row].minus};
   }
 
@@ -188,7 +188,7 @@ struct scan_tile {
   WARPSIFT_ALWAYS_INLINE static void count(const deltas<Vector>* across, int first, Vector* counter, const place& at) {
     constexpr int words = sizeof(Vector) / 8;
     Vector bits[Bits];
-    WARPSIFT_HOST_UNROLL
+    WARPSIFT_UNROLL
     for (int bit = 0; bit < Bits; ++bit) bits[bit] = counter[bit];
     u64 matched[block_symbols / mark_columns][words];
     Vector any{};
@@ -201,7 +201,7 @@ struct scan_tile {
       __builtin_memcpy(matched[mark], &here, sizeof here);
       any |= here;
     }
-    WARPSIFT_HOST_UNROLL
+    WARPSIFT_UNROLL
     for (int bit = 0; bit < Bits; ++bit) counter[bit] = bits[bit];
     if (at.marks == nullptr) return;
     u64 lanes[words];
