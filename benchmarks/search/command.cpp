@@ -91,7 +91,8 @@ void provide_inputs(const std::string& text_file) {
   });
 }
 
-/// Shows the median seconds and the peak memory of each command. They must print the same.
+/// Shows the seconds (the median of three runs, or one run of the longest jobs) and the peak memory of each command.
+/// They must print the same.
 void add_commands(const std::string& name, const std::string& text_file,
                   const std::map<std::string, std::string>& commands) {
   add("command/" + name, [=](benchmark::State& state) {
@@ -99,14 +100,19 @@ void add_commands(const std::string& name, const std::string& text_file,
     std::string output;
     for (const auto& each : commands) {
       const std::string& label = each.first;
-      std::array<double, 3> seconds{};
+      if (label == "gpu" && std::getenv("WARPSIFT_NO_GPU") != nullptr) continue;  // NOLINT(concurrency-mt-unsafe)
+      std::vector<double> seconds(name.find("repeats") == std::string::npos && name.find("ten") != 0 ? 3 : 1);
       for (double& time : seconds) time = host_seconds([&] { files().run(each.second + " " + text_file, label); }, 1);
       std::sort(seconds.begin(), seconds.end());
-      state.counters[label + "_s"] = seconds[1];
+      state.counters[label + "_s"] = seconds[seconds.size() / 2];
       state.counters[label + "_MiB"] = std::stod(files().content(label + ".peak")) / 1024;
       if (label == "edlib" || label == "ugrep") continue;  // they report less, or in another form
       require(output.empty() || output == files().content(label), "the outputs differ");
       output = files().content(label);
+    }
+    if (output.empty()) {
+      state.SkipWithError("skipped: no GPU");
+      return;
     }
     const auto rows = std::count(output.begin(), output.end(), '\n') - 1;
     require(rows > 0, "no hit");

@@ -156,7 +156,7 @@ void multiply_batch(const Policy& policy, A a_first, A a_last, B b_first, std::s
 [[nodiscard]] inline std::size_t scratch_bytes(std::size_t a_bytes, std::size_t b_bytes) {
   const auto words = [](std::size_t bytes) { return detail::divide_up(static_cast<detail::i64>(bytes), 8); };
   return 8 * static_cast<std::size_t>(detail::bigint::multiply_scratch_words(words(a_bytes), words(b_bytes))) +
-         (a_bytes + b_bytes) / 4096 + 4096;
+         (a_bytes + b_bytes) / 256 + 16384;
 }
 
 }  // namespace bigint

@@ -145,9 +145,10 @@ TEST_CASE("several threads read the same records as one") {
 
   std::string flipped = packed;
   flipped[packed.size() / 2] ^= 1;
-  for (const std::string& bad :
-       {fasta + "A\1\n" + fasta, reads + "@x\nAC\n+\nI\n" + reads, flipped, packed.substr(0, packed.size() - 28),
-        packed.substr(0, packed.size() - 999), packed + "more"}) {
+  const std::string bad_letter = fasta + "A\1\n" + fasta;
+  const std::string bad_read = reads + "@x\nAC\n+\nI\n" + reads;
+  for (const std::string& bad : {bad_letter, bad_read, flipped, packed.substr(0, packed.size() - 28),
+                                 packed.substr(0, packed.size() - 999), packed + "more"}) {
     CHECK(refusal(records_in, bad) != "accepted");
     if (bad != flipped) CHECK(refusal(records_in_parallel, bad) == refusal(records_in, bad));
   }

@@ -1,5 +1,6 @@
-// Addition on the device in one pass. Ballots carry within a tile; between tiles, each publishes whether it generates,
-// stops or propagates a carry, and looks back to the nearest that does not propagate.
+// Addition on the device. Ballots carry within a tile. A carry into a tile reaches only its head, the words up to the
+// first that does not propagate, so the head is written last, after a scan over the tiles. No block waits for another,
+// and each word is read once and written once however far a carry runs.
 #pragma once
 
 #include <warpsift/detail/base/packets.cuh>
@@ -14,37 +15,26 @@ inline constexpr int add_threads = 128;
 inline constexpr int add_rounds = 8;  ///< times the warps, 32: one more ballot covers the tile
 inline constexpr i64 add_tile = i64{add_threads} * add_rounds;
 
-enum tile_status : u8 { unknown, propagates, stops, generates };
+enum tile_status : u8 { propagates, stops, generates };
 
-/// For one warp. Each lane reads eight tiles at a time, so a carry that runs the whole length keeps up with the loads.
-/// `statuses` is aligned to eight. Earlier blocks have started, and each publishes before it waits.
-__device__ inline bool carry_into_tile(const u8* statuses, i64 tile, bool first_carry) {
-  constexpr u64 ones = 0x0101010101010101;
-  const auto lane = static_cast<int>(threadIdx.x % warp_lanes);
-  for (i64 top = tile / 8; top >= 0;) {
-    const i64 group = top - lane;
-    u64 seen = group < 0 ? ones : *(reinterpret_cast<const volatile u64*>(statuses) + group);
-    u64 deciding = seen ^ ones;  // the bytes that are not `propagates`
-    if (group == tile / 8) deciding &= (u64{1} << tile % 8 * 8) - 1;
-    const u32 lanes = lanes_where(deciding != 0);
-    if (lanes == 0) {
-      top -= warp_lanes;
-      continue;
-    }
-    seen >>= (::cuda::std::bit_width(deciding | 1) - 1) / 8 * 8;
-    const u32 nearest = __shfl_sync(all_lanes, static_cast<u32>(seen & 0xff), ::cuda::std::countr_zero(lanes));
-    if (nearest != unknown) return nearest == generates;
-  }
-  return first_carry;
-}
+struct later_decides {
+  __host__ __device__ u8 operator()(u8 earlier, u8 later) const { return later == propagates ? earlier : later; }
+};
 
-/// The last tile writes `carry out != first_carry`, which is the carry of a sum and the borrow of a difference.
+struct tile_head {
+  u64 last_sum;  ///< of the word that ends it, without a carry
+  i64 length;    ///< the words that propagate
+};
+
+/// Writes all but the heads. The first tile knows its carry and has none; alone, it also writes
+/// `carry out != first_carry`, which is the carry of a sum and the borrow of a difference.
 template <class Source, class Output, class Carry>
-__global__ void __launch_bounds__(add_threads)
-    add_kernel(Source source, word_view<Output> out, u8* statuses, bool first_carry, Carry carry_out) {
+__global__ void __launch_bounds__(add_threads) add_kernel(Source source, word_view<Output> out, u8* statuses,
+                                                          tile_head* heads, bool first_carry, Carry carry_out) {
   __shared__ ::cuda::std::array<u32, warp_lanes> generated;
   __shared__ ::cuda::std::array<u32, warp_lanes> propagated;
   __shared__ u32 carries;
+  __shared__ int head_length;
   const unsigned lane = threadIdx.x % warp_lanes;
   const i64 first = blockIdx.x * add_tile + threadIdx.x;
   const i64 end = (blockIdx.x + 1) * add_tile;
@@ -74,17 +64,20 @@ __global__ void __launch_bounds__(add_threads)
   if (threadIdx.x < warp_lanes) {
     const u32 generate = lanes_where(carries_of(generated[lane], propagated[lane], false) >> warp_lanes != 0);
     const u32 propagate = lanes_where(propagated[lane] == all_lanes);
-    const auto carry_given = [&](bool carry_in) {
-      return carries_of(generate, propagate, carry_in) >> warp_lanes != 0;
-    };
-    volatile u8& own = statuses[blockIdx.x];
-    const tile_status decided = carry_given(false) ? generates : stops;
-    if (lane == 0) own = propagate == all_lanes ? propagates : decided;
-    const bool carry_in = carry_into_tile(statuses, blockIdx.x, first_carry);
     if (lane == 0) {
-      if (propagate == all_lanes) own = carry_in ? generates : stops;
-      carries = static_cast<u32>(carries_of(generate, propagate, carry_in));
-      if (blockIdx.x + 1 == gridDim.x) detail::store(carry_out, 0, carry_given(carry_in) != first_carry);
+      const u64 all = carries_of(generate, propagate, blockIdx.x == 0 && first_carry);
+      const bool carry = all >> warp_lanes != 0;
+      const int part = ::cuda::std::countr_one(propagate);
+      const int length = part * warp_lanes + (part == warp_lanes ? 0 : ::cuda::std::countr_one(propagated[part]));
+      carries = static_cast<u32>(all);
+      head_length = blockIdx.x == 0 ? -1 : length;
+      if (gridDim.x == 1) {
+        detail::store(carry_out, 0, carry != first_carry);
+      } else {
+        const tile_status decided = carry ? generates : stops;
+        statuses[blockIdx.x] = head_length == add_tile ? propagates : decided;
+        heads[blockIdx.x].length = head_length;
+      }
     }
   }
   __syncthreads();
@@ -97,9 +90,27 @@ __global__ void __launch_bounds__(add_threads)
   const bool direct = end <= out.direct_words();
 #pragma unroll
   for (int round = 0; round < add_rounds; ++round) {
-    if (direct) out.direct()[first + i64{round} * add_threads] = sums[round];
-    if (!direct) out.set(first + i64{round} * add_threads, sums[round]);
+    const int place = round * add_threads + static_cast<int>(threadIdx.x);
+    if (place == head_length) heads[blockIdx.x].last_sum = sums[round];
+    if (place > head_length && direct) out.direct()[first + i64{round} * add_threads] = sums[round];
+    if (place > head_length && !direct) out.set(first + i64{round} * add_threads, sums[round]);
   }
+}
+
+/// A warp for each tile after the first. `carries` says what comes out of each tile.
+template <class Output, class Carry>
+__global__ void __launch_bounds__(add_threads)
+    write_heads_kernel(word_view<Output> out, i64 tiles, const u8* carries, const tile_head* heads, bool first_carry,
+                       Carry carry_out) {
+  const i64 tile = 1 + thread_rank() / warp_lanes;
+  const auto lane = static_cast<int>(threadIdx.x % warp_lanes);
+  if (tile >= tiles) return;
+  const bool carry = carries[tile - 1] == generates;
+  const i64 length = heads[tile].length;
+  for (i64 place = lane; place < length; place += warp_lanes) out.set(tile * add_tile + place, carry ? 0 : ~u64{0});
+  if (lane != 0) return;
+  if (length < add_tile) out.set(tile * add_tile + length, heads[tile].last_sum + (carry ? 1 : 0));
+  if (tile + 1 == tiles) detail::store(carry_out, 0, (carries[tile] == generates) != first_carry);
 }
 
 /// A whole warp calls this. Each `size` adjacent lanes, a power of two, add one number unless they are `idle`.

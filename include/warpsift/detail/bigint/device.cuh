@@ -6,6 +6,7 @@
 #include <warpsift/detail/bigint/multiply.hpp>
 
 #include <thrust/iterator/discard_iterator.h>
+#include <cub/device/device_scan.cuh>
 
 namespace warpsift::detail::bigint {
 WARPSIFT_DEVICE_ABI_BEGIN
@@ -56,10 +57,28 @@ class device_runner {
   void add(i64 words, const Source& source, bool carry, const word_view<Output>& out,
            const Carry& carry_out = {}) const {
     const i64 tiles = add_tiles(words);
-    const scratch statuses = detail::allocate_scratch(policy_, round_up(tiles, 8), lifetime::call);
-    detail::fill_bytes_async(statuses.get(), unknown, round_up(tiles, 8), stream_);
+    u8* statuses = nullptr;
+    tile_head* heads = nullptr;
+    u8* scan_memory = nullptr;
+    std::size_t scan_bytes = 0;
+    const auto scan = [&] {
+      check(
+          cub::DeviceScan::InclusiveScan(scan_memory, scan_bytes, statuses, statuses, later_decides{}, tiles, stream_),
+          "carrying");
+    };
+    const scratch memory = detail::carve_scratch(policy_, lifetime::call, [&](carver& from) {
+      if (tiles == 1) return;
+      if (scan_bytes == 0) scan();  // without memory it only says how much it needs
+      statuses = from.take<u8>(tiles);
+      heads = from.take<tile_head>(tiles);
+      scan_memory = from.take<u8>(static_cast<i64>(scan_bytes));
+    });
     detail::launch(add_kernel<Source, Output, Carry>, static_cast<unsigned>(tiles), add_threads, stream_, source, out,
-                   statuses.get(), carry, carry_out);
+                   statuses, heads, carry, carry_out);
+    if (tiles == 1) return;
+    scan();
+    detail::launch(write_heads_kernel<Output, Carry>, static_cast<unsigned>(divide_up(tiles * warp_lanes, add_threads)),
+                   add_threads, stream_, out, tiles, statuses, heads, carry, carry_out);
   }
 
  private:

@@ -45,7 +45,8 @@ struct scan_plan {
           seed_choice::best(candidates, {costs.seeds, static_cast<double>(text_size), max_cost_, hamming,
                                          !options.pam.empty(), pam_chance(options), options.engine == engine::seeds});
     }
-    seeds = seed_table(choice.length(), max_cost_, hamming, static_cast<int>(options.pam.size()));
+    seeds = seed_table(choice.length(), max_cost_, hamming, static_cast<int>(options.pam.size()),
+                       choice.expected_entries());
     std::size_t left = 0;
     for (std::size_t i = 0; i < queries.size(); ++i) {
       queries[i].seeded = choice.seeds(i);

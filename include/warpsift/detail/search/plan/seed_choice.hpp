@@ -66,6 +66,7 @@ class seed_choice {
   }
 
   [[nodiscard]] int length() const { return length_; }
+  [[nodiscard]] std::size_t expected_entries() const { return static_cast<std::size_t>(entries_); }
   [[nodiscard]] bool seeds(std::size_t query) const { return !seeded_.empty() && seeded_[query]; }
   [[nodiscard]] const std::vector<piece>& pieces_for(int pattern_length) const {
     return cuts_.at(pattern_length).pieces;
@@ -89,16 +90,15 @@ class seed_choice {
     const double per_entry = job.pam_chance * (job.costs.entry + job.costs.window * (job.hamming ? 0.2 : 1));
     const double per_word = build_word + repeats * per_entry * job.text_size / slots;
     gain_ = -places * (build_slot * slots + job.pam_chance * job.costs.lookup * job.text_size);
-    double entries = 0;
     for (const seed_candidate& each : queries) {
       if (cuts_.count(each.length) == 0) cuts_[each.length] = fewest_words(each.length, job);
       const cut& its = cuts_[each.length];
       const double words = its.words * each.spellings;
       const double other = job.forced ? 1e3 * (job.text_size + 1e7) : each.other_cost * job.text_size;
-      seeded_.push_back(words * per_word < other && words <= most_words_of_a_query && entries + words <= most_entries);
+      seeded_.push_back(words * per_word < other && words <= most_words_of_a_query && entries_ + words <= most_entries);
       if (!seeded_.back()) continue;
       gain_ += other - words * per_word;
-      entries += words;
+      entries_ += words;
     }
   }
 
@@ -135,6 +135,7 @@ class seed_choice {
 
   int length_ = 0;
   double gain_ = 0;
+  double entries_ = 0;
   std::vector<bool> seeded_;
   std::map<int, cut> cuts_;
 };

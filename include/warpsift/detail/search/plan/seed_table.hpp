@@ -55,14 +55,15 @@ class word_speller {
  private:
   /// Letters before the piece's first row can be any. A text letter without a partner counts for the row after it.
   void spell(int rows, int letters, int edits, u32 word) {
-    if (letters == 0) {
-      words_.push_back(word);
-      return;
-    }
     if (edits == 0 && rows > 0 && rows <= plain_rows_) {  // there is one way to go on, as far as the rows reach
       const int count = std::min(rows, letters);
       const auto part = [&](u32 plane) { return (plane >> (rows - count) & ((1U << count) - 1)) << (letters - count); };
-      spell(0, letters - count, 0, word | part(high_) << length_ | part(low_));
+      word |= part(high_) << length_ | part(low_);
+      letters -= count;
+      rows -= count;
+    }
+    if (letters == 0) {
+      words_.push_back(word);
       return;
     }
     const unsigned accepted = rows == 0 ? 15 : codes_[static_cast<std::size_t>(rows - 1)];
@@ -91,7 +92,8 @@ class seed_table {
  public:
   seed_table() = default;
 
-  seed_table(int length, int max_cost, bool hamming, int pam_length) : hamming_(hamming) {
+  seed_table(int length, int max_cost, bool hamming, int pam_length, std::size_t expected_entries)
+      : hamming_(hamming), spelled_(detail::large_room<u32>(expected_entries)) {
     view_.length = length;
     view_.max_cost = max_cost;
     view_.drift = hamming ? 0 : max_cost;
@@ -127,11 +129,18 @@ class seed_table {
     const std::size_t words = view_.slot_of(view_.place_count, 0);
     starts = detail::large_vector<u32>(words + 1);
     entries = detail::large_vector<u32>(spelled_.size());
-    for (const u32 word : spelled_) ++starts[word];
+    for (const u32 slot : spelled_) ++starts[slot];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    constexpr std::size_t ahead = 24;
     std::size_t at = 0;
     for (u32 number = 0; number < seeds.size(); ++number) {
-      for (; at < spelled_ends_[number]; ++at) entries[--starts[spelled_[at]]] = number;
+      for (; at < spelled_ends_[number]; ++at) {
+        if (at + 2 * ahead < spelled_.size()) {  // both arrays are far larger than a cache, and hit at random
+          __builtin_prefetch(&starts[spelled_[at + 2 * ahead]], 1);
+          __builtin_prefetch(&entries[starts[spelled_[at + ahead]] - 1], 1);
+        }
+        entries[--starts[spelled_[at]]] = number;
+      }
     }
     spelled_ = std::vector<u32>();
     spelled_ends_ = std::vector<std::size_t>();
