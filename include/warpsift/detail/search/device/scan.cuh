@@ -16,7 +16,7 @@ namespace warpsift::detail::search {
 WARPSIFT_DEVICE_ABI_BEGIN
 
 inline constexpr back_end_costs device_costs{
-    {32, 6, 250, 1.45e-5}, {4, 3, 340, 1.06e-5, max_sliced_rows}, 16, {0.01, 0.008, 0.04}};
+    {32, 6, 250, 1.45e-5}, {4, 3, 340, 1.06e-5, max_sliced_rows}, 16, {0.01, 0.008, 0.04}, true};
 
 /// Fills a bitmap of the barren cells, and after it one of the ambiguous ones.
 template <class Text>

@@ -18,7 +18,7 @@ inline back_end_costs host_costs(bool all_cores) {
   const double row = active_simd() == simd_level::avx512 ? 0.002 : 0.0045;
   const scan_costs probes{1, 3, 500, share * row * (active_simd() == simd_level::portable ? 2 : 1)};
   // Slicing across the text fills every lane with any number of probes, so a long text never wants them side by side.
-  return {probes, probes, ~std::size_t{0}, {share * 1.0, share * 12, share * 45}};
+  return {probes, probes, ~std::size_t{0}, {share * 1.0, share * 12, share * 45}, false};
 }
 
 /// A compiled search with what the host's engines need besides. Threads share it.

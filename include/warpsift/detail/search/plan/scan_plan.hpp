@@ -5,6 +5,7 @@
 #include <warpsift/detail/search/plan/seed_choice.hpp>
 #include <warpsift/search_options.hpp>
 
+#include <thread>
 #include <vector>
 
 namespace warpsift::detail::search {
@@ -14,6 +15,7 @@ struct back_end_costs {
   scan_costs sliced;
   std::size_t sliced_from;  ///< the number of queries from which slicing across them is faster on a long text
   seed_costs seeds;
+  bool may_use_threads;  ///< to build its tables
 };
 
 /// What a search is planned for when it will serve texts that are yet to come.
@@ -53,7 +55,8 @@ struct scan_plan {
       if (choice.seeds(i)) seeds.add(static_cast<u32>(i), rows[i], choice.pieces_for(queries[i].length));
       left += choice.seeds(i) ? 0U : 1U;
     }
-    seeds.finish();
+    seeds.finish(costs.may_use_threads ? ::cuda::std::bit_floor(std::clamp(std::thread::hardware_concurrency(), 1U, 8U))
+                                       : 1);
     choose_engine(options.engine, left, costs);
     for (std::size_t i = 0; i < queries.size(); ++i) {
       if (!queries[i].seeded) queries[i].unfiltered = !add_probes(static_cast<u32>(i), rows[i], costs);

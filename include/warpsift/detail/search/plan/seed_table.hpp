@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 #include <numeric>
 #include <vector>
 
@@ -120,8 +121,8 @@ class seed_table {
     }
   }
 
-  /// Sorts the entries by word.
-  void finish() {
+  /// Sorts the entries by word, on `threads` threads if there are many. That is a power of two.
+  void finish(u32 threads) {
     if (seeds.empty()) {
       view_.length = 0;
       return;
@@ -129,19 +130,10 @@ class seed_table {
     const std::size_t words = view_.slot_of(view_.place_count, 0);
     starts = detail::large_vector<u32>(words + 1);
     entries = detail::large_vector<u32>(spelled_.size());
-    for (const u32 slot : spelled_) ++starts[slot];
+    const u32 shares = spelled_.size() < 1 << 20 ? 1 : threads;
+    for_each_entry(shares, [&](u32 slot, u32 /*number*/) { ++starts[slot]; });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    constexpr std::size_t ahead = 24;
-    std::size_t at = 0;
-    for (u32 number = 0; number < seeds.size(); ++number) {
-      for (; at < spelled_ends_[number]; ++at) {
-        if (at + 2 * ahead < spelled_.size()) {  // both arrays are far larger than a cache, and hit at random
-          __builtin_prefetch(&starts[spelled_[at + 2 * ahead]], 1);
-          __builtin_prefetch(&entries[starts[spelled_[at + ahead]] - 1], 1);
-        }
-        entries[--starts[spelled_[at]]] = number;
-      }
-    }
+    for_each_entry(shares, [&](u32 slot, u32 number) { entries[--starts[slot]] = number; });
     spelled_ = std::vector<u32>();
     spelled_ends_ = std::vector<std::size_t>();
   }
@@ -167,6 +159,30 @@ class seed_table {
   interval shifts{0, 0};  ///< the least and the most, from a piece's end to an anchor
 
  private:
+  /// Calls `work(slot, seed)`. The tables are far larger than a cache and are hit at random, so each thread takes
+  /// only its own slots, and gathers them first so that their misses overlap.
+  template <class Work>
+  void for_each_entry(u32 shares, const Work& work) const {
+    const auto run = [&](u32 share) {
+      std::vector<u32> own;
+      std::size_t at = 0;
+      for (u32 number = 0; number < seeds.size(); ++number) {
+        own.resize(std::max(own.size(), spelled_ends_[number] - at));
+        std::size_t count = 0;
+        for (; at < spelled_ends_[number]; ++at) {
+          own[count] = spelled_[at];
+          count += (spelled_[at] >> 6 & (shares - 1)) == share ? 1U : 0U;
+        }
+        for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(&starts[own[i]], 1);
+        for (std::size_t i = 0; i < count; ++i) work(own[i], number);
+      }
+    };
+    std::vector<std::future<void>> others;
+    for (u32 share = 1; share < shares; ++share) others.push_back(std::async(std::launch::async, run, share));
+    run(0);
+    for (std::future<void>& each : others) each.get();
+  }
+
   /// The last free place is kept for pieces without a test.
   int place_of(int shift, bool backward) {
     const auto index_of = [&](pam_place wanted) {
