@@ -73,7 +73,7 @@ void provide_inputs(const std::string& text_file) {
     files().provide("guides.fa", [&](std::ostream& out) { write_all(specific_guides(312), out); });
   if (text_file == "genome.fa")
     files().provide("repeats.fa", [&](std::ostream& out) { write_all(any_guides(312), out); });
-  files().provide("one.fa", [&](std::ostream& out) { write_all({"GAGTCCGAGCAGAAGAAGAAGGG"}, out); });
+  files().provide("one.fa", [&](std::ostream& out) { write_all({chromosome_x().substr(30'000'000, 23)}, out); });
   if (text_file == "english.txt") files().provide(text_file, [](std::ostream& out) { out << english(); });
   if (text_file == "chrX.fa")
     files().provide(text_file, [](std::ostream& out) { write_fasta(out, "X", chromosome_x()); });

@@ -68,7 +68,12 @@ struct tbb : host_memory {
   static auto policy() { return thrust::tbb::par; }
 };
 
+// The host policies differ only in who runs the tasks, so a slow build with sanitizers may keep to one.
+#ifdef WARPSIFT_TEST_OPENMP_ONLY
+#define TEST_BACKENDS test::openmp
+#else
 #define TEST_BACKENDS test::one_core, test::openmp, test::tbb
+#endif
 #define TEST_FAST_BACKENDS test::openmp
 
 #endif

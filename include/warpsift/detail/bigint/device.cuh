@@ -18,7 +18,20 @@ __global__ void for_each_kernel(i64 count, Work work) {
 
 struct block_crew {
   template <class Work>
-  __host__ __device__ void operator()([[maybe_unused]] const Work& work) const {
+  __host__ __device__ void for_each_place(const Work& work) const {
+    together([&](int worker) {
+      for (int i = 0; i < tile_size / tile_workers; ++i) work(worker + i * tile_workers);
+    });
+  }
+
+  template <bool Forward>
+  __host__ __device__ void step(const transform_pass& pass, u64* tile, i64 block, int done) const {
+    together([&](int worker) { pass.step<Forward>(tile, block, done, worker); });
+  }
+
+ private:
+  template <class Work>
+  __host__ __device__ static void together([[maybe_unused]] const Work& work) {
 #ifdef __CUDA_ARCH__
     work(static_cast<int>(threadIdx.x));
     __syncthreads();

@@ -3,6 +3,7 @@
 
 #include <warpsift/detail/base/pages.hpp>
 #include <warpsift/detail/base/parallel.hpp>
+#include <warpsift/detail/bigint/host_crew.hpp>
 #include <warpsift/detail/bigint/multiply.hpp>
 
 #include <array>
@@ -49,15 +50,15 @@ class host_runner {
     detail::for_each_piece(policy_, pass.tiles(), 2, [&](i64 /*piece*/, interval range) {
       const transform_pass own = pass;
       std::array<u64, padded_tile_size> tile;  // NOLINT(*-member-init)
-      for (i64 index = range.begin; index < range.end; ++index) own.run(index, tile.data(), one_by_one{});
+      for (i64 index = range.begin; index < range.end; ++index) own.run(index, tile.data(), host_crew{active_simd()});
     });
   }
 
   /// A carry into a piece reaches only up to its first word that does not propagate. That head is written last, once
   /// the carries are known, so each word is read once and written once however far a carry runs.
   template <class Source, class Output>
-  bool add(i64 words, const Source& source, bool carry,
-           const word_view<Output>& out) const {  // NOLINT(*-use-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard): a product has no carry
+  bool add(i64 words, const Source& source, bool carry, const word_view<Output>& out) const {
     if (!runs_on_all_cores<Policy> || words <= host_piece) return bigint::add_range(source, {0, words}, carry, out);
     struct head {
       i64 end;
@@ -90,13 +91,6 @@ class host_runner {
   }
 
  private:
-  struct one_by_one {
-    template <class Work>
-    WARPSIFT_HOST_DEVICE WARPSIFT_ALWAYS_INLINE void operator()(const Work& work) const {
-      for (int worker = 0; worker < tile_workers; ++worker) work(worker);
-    }
-  };
-
   Policy policy_;
   word_buffer memory_;
 };

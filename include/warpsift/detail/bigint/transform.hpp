@@ -44,6 +44,21 @@ struct make_roots {
   }
 };
 
+struct one_lane {
+  u64 value;
+
+  WARPSIFT_HOST_DEVICE void load(const u64* from) { value = *from; }
+  WARPSIFT_HOST_DEVICE void store(u64* to) const { *to = value; }
+  WARPSIFT_HOST_DEVICE void scale(u64 factor) { value = field::times(value, factor); }
+
+  /// Leaves the sum here and the difference there.
+  WARPSIFT_HOST_DEVICE void mix(one_lane& other) {
+    const u64 difference = field::minus(value, other.value);
+    value = field::plus(value, other.value);
+    other.value = difference;
+  }
+};
+
 /// `levels` levels from `first_level` of a transform of length `2^length_bits`. A tile is `2^levels` rows of adjacent
 /// values. The last pass can go on to multiply and come back, while its tile is at hand.
 struct transform_pass {
@@ -59,7 +74,8 @@ struct transform_pass {
 
   [[nodiscard]] i64 tiles() const { return i64{1} << (length_bits - tile_bits); }
 
-  /// `crew(work)` calls `work(worker)` for each of `tile_workers`, and waits for all.
+  /// `crew.for_each_place(work)` calls `work(at)` for each place of the tile, and `crew.step<Forward>(...)` calls
+  /// `step` for each of `tile_workers`. Both wait for all.
   template <class Crew>
   WARPSIFT_HOST_DEVICE WARPSIFT_ALWAYS_INLINE void run(i64 index, u64* tile, const Crew& crew) const {
     const int column_bits = tile_bits - levels;
@@ -67,38 +83,34 @@ struct transform_pass {
     const i64 block = index >> (stride_bits - column_bits);
     const i64 origin = block << (stride_bits + levels) | (index << column_bits & ((i64{1} << stride_bits) - 1));
     const auto for_each_value = [&](const auto& work) {
-      crew([&](int worker) {
-        for (int i = 0; i < tile_size / tile_workers; ++i) {
-          const int at = worker + i * tile_workers;
-          work(tile[padded(at)], origin + (i64{at >> column_bits} << stride_bits) + (at & ((1 << column_bits) - 1)));
-        }
+      crew.for_each_place([&](int at) {
+        work(tile[padded(at)], origin + (i64{at >> column_bits} << stride_bits) + (at & ((1 << column_bits) - 1)));
       });
     };
     for_each_value([&](u64& value, i64 place) { value = values[place]; });
-    for (int done = 0; forward && done < levels; done += 3)
-      crew([&](int worker) { step<true>(tile, block, done, worker); });
+    for (int done = 0; forward && done < levels; done += 3) crew.template step<true>(*this, tile, block, done);
     if (forward && backward) {
       for_each_value([&](u64& value, i64 place) {
         value = field::times(field::times(value, factors == nullptr ? value : factors[place]), scale);
       });
     }
     for (int done = (levels - 1) / 3 * 3; backward && done >= 0; done -= 3)
-      crew([&](int worker) { step<false>(tile, block, done, worker); });
+      crew.template step<false>(*this, tile, block, done);
     for_each_value([&](u64& value, i64 place) { values[place] = value; });
   }
 
- private:
   WARPSIFT_HOST_DEVICE static int padded(int at) { return at + (at >> 4); }
 
-  /// Up to three levels after the first `done`, on eight values in registers.
-  template <bool Forward>
+  /// Up to three levels after the first `done`, on eight values in registers. Before the last step, eight adjacent
+  /// workers have adjacent values and the same roots, so `Lanes` may be several.
+  template <bool Forward, class Lanes = one_lane>
   WARPSIFT_HOST_DEVICE WARPSIFT_ALWAYS_INLINE void step(u64* tile, i64 block, int done, int worker) const {
     const int gap_bits = tile_bits - done - 3;
     const int first = (worker >> gap_bits << 3) << gap_bits | (worker & ((1 << gap_bits) - 1));
     const i64 top = block << done | worker >> gap_bits;
-    ::cuda::std::array<u64, 8> held;
+    ::cuda::std::array<Lanes, 8> held;
     WARPSIFT_UNROLL
-    for (int i = 0; i < 8; ++i) held[static_cast<std::size_t>(i)] = tile[padded(first + (i << gap_bits))];
+    for (int i = 0; i < 8; ++i) held[static_cast<std::size_t>(i)].load(tile + padded(first + (i << gap_bits)));
     WARPSIFT_UNROLL
     for (int turn = 0; turn < 3; ++turn) {
       const int level = Forward ? turn : 2 - turn;
@@ -108,14 +120,13 @@ struct transform_pass {
       for (std::size_t i = 0; i < 8; ++i) {
         if ((i & half) != 0) continue;
         const u64 root = roots[(top << level) + static_cast<i64>(i >> (3 - level))];
-        const u64 other = Forward ? field::times(held[i + half], root) : held[i + half];
-        const u64 difference = field::minus(held[i], other);
-        held[i] = field::plus(held[i], other);
-        held[i + half] = Forward ? difference : field::times(difference, root);
+        if (Forward) held[i + half].scale(root);
+        held[i].mix(held[i + half]);
+        if (!Forward) held[i + half].scale(root);
       }
     }
     WARPSIFT_UNROLL
-    for (int i = 0; i < 8; ++i) tile[padded(first + (i << gap_bits))] = held[static_cast<std::size_t>(i)];
+    for (int i = 0; i < 8; ++i) held[static_cast<std::size_t>(i)].store(tile + padded(first + (i << gap_bits)));
   }
 };
 

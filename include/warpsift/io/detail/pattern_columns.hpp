@@ -74,8 +74,9 @@ class pattern_columns {
   [[nodiscard]] bool is_comment(const table_row& row) const {
     const std::string_view first = row.cell(0);
     const bool numbered = first.size() > 1 && first[1] >= '0' && first[1] <= '9';
-    return row.may_be_comment &&
-           !((first.empty() || numbered) && row.cells.size() > 1 && (filled_.empty() || has_sequence(row)));
+    const bool names_a_pattern =
+        (first.empty() || numbered) && row.cells.size() > 1 && (filled_.empty() || has_sequence(row));
+    return row.may_be_comment && !names_a_pattern;
   }
 
   std::size_t pattern = 0;
