@@ -2,7 +2,7 @@
 patterns: guides.fa
 inputs: [genome.fa]
 output: hits.tsv
-k: 3
+edits: 3         # -k
 report: minima
 arguments: ""    # more for `warpsift search`, such as "--pam NGG"
 groups: 1        # how many jobs share the patterns for each input

@@ -22,7 +22,7 @@ class Cluster(CommandTest):
             )
 
     def workflow(self, **settings):
-        config = {"patterns": "p.csv", "inputs": self.inputs, "k": 2, "groups": 3, "warpsift": WARPSIFT, **settings}
+        config = {"patterns": "p.csv", "inputs": self.inputs, "edits": 2, "groups": 3, "warpsift": WARPSIFT, **settings}
         words = [self.snakemake, "-s", SNAKEFILE, "--configfile", self.file("c.json", json.dumps(config))]
         return subprocess.run(
             [*words, "--cores", "2", "--keep-going", "--rerun-incomplete"], cwd=self.folder, capture_output=True
