@@ -1,7 +1,7 @@
 // The results of a search.
 #pragma once
 
-#include <warpsift/detail/base/config.hpp>
+#include <warpsift/detail/base/pages.hpp>
 
 #include <cuda/std/span>
 #include <string>
@@ -67,23 +67,33 @@ struct hit {
   friend bool operator!=(const hit& a, const hit& b) { return !(a == b); }
 };
 
-/// Hits in order, with their CIGARs, in host memory.
+namespace detail {
+
+struct hit_arrays {
+  frozen_array<hit> hits;
+  frozen_array<cigar_run> runs;
+};
+
+}  // namespace detail
+
+/// Hits in order, with their CIGARs, in host memory. Copies share it.
 class hit_list {
  public:
   using value_type = hit;
-  using const_iterator = std::vector<hit>::const_iterator;
+  using const_iterator = const hit*;
 
   hit_list() = default;
   hit_list(std::vector<hit> hits, std::vector<cigar_run> runs) : hits_(std::move(hits)), runs_(std::move(runs)) {}
+  explicit hit_list(detail::hit_arrays arrays) : hits_(std::move(arrays.hits)), runs_(std::move(arrays.runs)) {}
 
   [[nodiscard]] std::size_t size() const noexcept { return hits_.size(); }
-  [[nodiscard]] bool empty() const noexcept { return hits_.empty(); }
+  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
   [[nodiscard]] const_iterator begin() const noexcept { return hits_.begin(); }
   [[nodiscard]] const_iterator end() const noexcept { return hits_.end(); }
-  [[nodiscard]] const hit& operator[](std::size_t index) const { return hits_[index]; }
+  [[nodiscard]] const hit& operator[](std::size_t index) const { return begin()[index]; }
 
   /// The alignment of one of this list's hits; empty if the search had no traceback.
-  [[nodiscard]] cigar_view cigar(const hit& of) const { return {runs_.data() + of.cigar_offset, of.cigar_size}; }
+  [[nodiscard]] cigar_view cigar(const hit& of) const { return {runs_.begin() + of.cigar_offset, of.cigar_size}; }
 
   [[nodiscard]] std::string cigar_string(const hit& of) const { return warpsift::to_string(cigar(of)); }
 
@@ -91,8 +101,8 @@ class hit_list {
   friend bool operator!=(const hit_list& a, const hit_list& b) { return !(a == b); }
 
  private:
-  std::vector<hit> hits_;
-  std::vector<cigar_run> runs_;
+  detail::frozen_array<hit> hits_;
+  detail::frozen_array<cigar_run> runs_;
 };
 
 /// A hit as a stream hands it over. The views last until the sink returns.

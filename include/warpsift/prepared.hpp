@@ -24,16 +24,26 @@ void check_home(int home, const char* what) {
 struct prepared_access {
   template <class Policy, class Text>
   static auto range(const Text& text) {
+    if (!text.offsets_) throw invalid_argument("the text was moved away");
     search::check_home<Policy>(text.home_, "the text");
     const auto* first = static_cast<const typename Text::value_type*>(text.symbols_.get());
     const auto* offsets = static_cast<const i64*>(text.offsets_.get());
-    return std::make_tuple(first, first + text.size(), records(offsets, offsets + text.record_count() + 1));
+    return std::make_tuple(first, first + text.size(),
+                           prepared_records{{offsets, offsets + text.record_count() + 1}, text.planes_.get()});
+  }
+
+  template <class Policy, class Text>
+  static searcher<Policy> for_one_call(const Policy& policy, const Text& text, const pattern_set& patterns,
+                                       const search_options& options) {
+    const text_outlook outlook{static_cast<i64>(text.size()), text.planes_ ? text_outlook::prepared : text_outlook::plain};
+    return {policy, patterns, options, outlook, lifetime::call};
   }
 };
 
 }  // namespace detail::search
 
-/// A copy of a text from host memory, kept where the policy runs. Copies of it share that memory.
+/// A copy of a text from host memory, kept where the policy runs. Copies of it share that memory. A GPU
+/// keeps a text of bytes a second time at two bits a letter, which makes a search for a few DNA patterns faster.
 ///
 ///     const warpsift::prepared_text<> genome(thrust::device, records_read_from_a_file);
 ///     for (const auto& guides : orders) use(warpsift::search(thrust::device, genome, guides, {3}));
@@ -76,6 +86,9 @@ class prepared_text {
     record_count_ = offsets.size() - 1;
     symbols_ = back_end::keep(policy, first, offsets.back());
     offsets_ = back_end::keep(policy, offsets.data(), static_cast<detail::i64>(offsets.size()));
+    if constexpr (sizeof(Symbol) == 1) {
+      planes_ = back_end::planes_of(policy, static_cast<const detail::u8*>(symbols_.get()), offsets.back());
+    }
   }
 
   int home_ = -1;
@@ -83,20 +96,21 @@ class prepared_text {
   std::size_t record_count_ = 0;
   std::shared_ptr<const void> symbols_;
   std::shared_ptr<const void> offsets_;
+  std::shared_ptr<const void> planes_;
 };
 
 template <class Policy, class Symbol>
 [[nodiscard]] hit_list search(const Policy& policy, const prepared_text<Symbol>& text, const pattern_set& patterns,
                               const search_options& options = {}) {
   const auto [first, last, division] = detail::search::prepared_access::range<Policy>(text);
-  return warpsift::search(policy, first, last, division, patterns, options);
+  return detail::search::find_hits(detail::search::prepared_access::for_one_call(policy, text, patterns, options), first, last, division);
 }
 
 template <class Counter = std::uint64_t, class Policy, class Symbol>
 [[nodiscard]] Counter search_count(const Policy& policy, const prepared_text<Symbol>& text, const pattern_set& patterns,
                                    const search_options& options = {}) {
   const auto [first, last, division] = detail::search::prepared_access::range<Policy>(text);
-  return warpsift::search_count<Counter>(policy, first, last, division, patterns, options);
+  return detail::search::count_hits<Counter>(detail::search::prepared_access::for_one_call(policy, text, patterns, options), first, last, division);
 }
 
 /// Patterns with their options and all their tables, kept where the policy runs. Any number of threads may search
@@ -109,7 +123,7 @@ class prepared_patterns {
   template <class Policy>
   prepared_patterns(const Policy& policy, const pattern_set& patterns, const search_options& options = {})
       : home_(detail::search::searcher<Policy>::home()),
-        tables_(detail::search::searcher<Policy>(policy, patterns, options, detail::search::unknown_text_size,
+        tables_(detail::search::searcher<Policy>(policy, patterns, options, {detail::search::text_outlook::unknown_size, detail::search::text_outlook::either},
                                                  detail::lifetime::object)
                     .tables()) {}
 

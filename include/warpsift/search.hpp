@@ -21,7 +21,7 @@ namespace detail::search {
 template <class Policy, class Iterator>
 searcher<Policy> for_one_call(const Policy& policy, Iterator first, Iterator last, const pattern_set& patterns,
                               const search_options& options) {
-  return {policy, patterns, options, detail::checked_size(first, last), lifetime::call};
+  return {policy, patterns, options, {detail::checked_size(first, last)}, lifetime::call};
 }
 
 template <class Policy, class Iterator, class Records>

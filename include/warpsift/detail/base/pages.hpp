@@ -5,8 +5,10 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <new>
 #include <vector>
@@ -39,6 +41,44 @@ std::vector<T> large_vector(std::size_t size) {
   items.resize(size);
   return items;
 }
+
+/// Copies the bytes `part` of one array to the same place in another.
+inline void copy_part(void* to, const void* from, interval part) {
+  std::memcpy(static_cast<u8*>(to) + part.begin, static_cast<const u8*>(from) + part.begin,
+              static_cast<std::size_t>(part.size()));
+}
+
+/// Items that their maker fills in and that then never change, so copies share them.
+template <class T>
+class frozen_array {
+ public:
+  frozen_array() = default;
+
+  /// Not initialised: whoever fills them is the first to touch their pages.
+  explicit frozen_array(std::size_t size) {
+    if (size == 0) return;
+    items_.reset(new T[size], [](const T* items) { delete[] items; });
+    size_ = size;
+    prefer_huge_pages(items_.get(), size * sizeof(T));
+  }
+
+  explicit frozen_array(std::vector<T> items) : size_(items.size()) {
+    const auto owner = std::make_shared<std::vector<T>>(std::move(items));
+    items_ = {owner, owner->data()};
+  }
+
+  [[nodiscard]] std::size_t size() const noexcept { return items_ ? size_ : 0; }
+  [[nodiscard]] T* begin() const noexcept { return items_.get(); }
+  [[nodiscard]] T* end() const noexcept { return begin() + size(); }
+
+  friend bool operator==(const frozen_array& a, const frozen_array& b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end());
+  }
+
+ private:
+  std::shared_ptr<T> items_;
+  std::size_t size_ = 0;
+};
 
 /// Uninitialised words, aligned for any vector.
 class word_buffer {

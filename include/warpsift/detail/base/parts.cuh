@@ -1,7 +1,7 @@
 // Deals a block's share of records out to threads, warps and the whole block, by their lengths.
 #pragma once
 
-#include <warpsift/detail/base/offsets.hpp>
+#include <warpsift/detail/base/offsets.cuh>
 #include <warpsift/detail/base/packets.cuh>
 #include <warpsift/detail/base/scratch.cuh>
 
@@ -44,13 +44,6 @@ __device__ void deal_parts(const record_shares<Offsets>& shares, i64 most_by_thr
   }
 }
 
-template <class Offsets>
-__global__ void check_offsets_kernel(Offsets offsets, i64 records, i64 size, u32* bad) {
-  for (i64 i = thread_rank(); i <= records; i += thread_count()) {
-    if (!detail::offset_is_valid(offsets, i, records, size)) atomicOr(bad, 1U);
-  }
-}
-
 /// At most `most` shares. Offsets are checked only under a policy that waits, since the answer has to come back.
 template <class Policy, class Offsets>
 auto device_shares(const Policy& policy, const records<Offsets>& division, i64 size, i64 most) {
@@ -62,8 +55,7 @@ auto device_shares(const Policy& policy, const records<Offsets>& division, i64 s
     const scratch memory = detail::allocate_scratch(policy, sizeof(u32), lifetime::call);
     auto* bad = reinterpret_cast<u32*>(memory.get());
     detail::fill_bytes_async(bad, 0, 1, stream);
-    detail::launch(check_offsets_kernel<decltype(offsets)>, grid_for(count + 1, part_threads), part_threads, stream,
-                   offsets, count, size, bad);
+    detail::check_offsets_async(offsets, count, size, bad, nullptr, stream);
     if (detail::read_back(bad, stream) != 0) throw invalid_argument(bad_offsets_message);
   }
   return record_shares<decltype(offsets)>{offsets, count, size, round_up(divide_up(size + 1, most), least_share)};

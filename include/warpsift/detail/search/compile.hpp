@@ -15,8 +15,7 @@ namespace warpsift::detail::search {
 
 class compiled_search {
  public:
-  /// `text_size` is what the engines are chosen for. Any text may be searched.
-  compiled_search(const pattern_set& patterns, search_options given, const back_end_costs& costs, i64 text_size)
+  compiled_search(const pattern_set& patterns, search_options given, const back_end_costs& costs, text_outlook text)
       : options(std::move(given)),
         rule{patterns.alphabet(), options.text_ambiguity == text_ambiguity::match},
         symbol_size(patterns.symbol_size()) {
@@ -33,7 +32,7 @@ class compiled_search {
     for (const bool minus : {false, true}) {
       for (const u8 row : rows_of(options.pam, minus)) pam.push_back(classes_of(row));
     }
-    scans = scan_plan(queries, rows, rule.letters, options, costs, text_size);
+    scans = scan_plan(queries, rows, rule.letters, options, costs, text);
   }
 
   [[nodiscard]] bool hamming() const { return options.metric == metric::hamming; }

@@ -12,14 +12,20 @@ namespace warpsift::detail::search {
 /// Stands where a call has no record offsets.
 struct one_record {};
 
+/// The records of a prepared text, and what its back end keeps beside its symbols.
+struct prepared_records : records<const i64*> {
+  const void* planes;
+};
+
 inline constexpr i64 no_limit = std::numeric_limits<i64>::max();
 
 /// Patterns prepared for one back end. Each back end specialises it, with these members:
 ///
-///     searcher(policy, patterns, options, text_size, lifetime)
+///     searcher(policy, patterns, options, outlook, lifetime)
 ///     searcher(policy, tables)                     from another searcher's `tables()`
 ///     home()                                       -1 for the host, or the current GPU
 ///     keep(policy, host_items, count)              a lasting copy where the policy runs
+///     planes_of(policy, kept_symbols, count)       what else makes a prepared text fast, or null
 ///     feeder()                                     how a stream copies and pins its text
 ///     compiled()                                   the compiled_search
 ///     hits(text, size, records)                    a hit_list

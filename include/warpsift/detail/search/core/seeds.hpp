@@ -2,7 +2,8 @@
 //
 // A query is cut into pieces whose shares of edits add up so that every hit holds one piece within its share. The
 // table lists, for each word of `length` letters, the pieces that can end in it. Where one does, up to 32 rows around
-// the piece are compared with the text before the resolve stage is troubled.
+// the piece are compared with the text before the resolve stage is troubled. A long query is first cut into stretches
+// in the same way, so that those rows have only their stretch's share of the edits.
 #pragma once
 
 #include <warpsift/detail/search/core/probe.hpp>
@@ -12,6 +13,7 @@
 namespace warpsift::detail::search {
 
 inline constexpr int max_seed_length = 12;
+inline constexpr int filter_letters = 10;  ///< the last letters of a word, which the device tests first
 inline constexpr int max_seed_cost = 16;
 inline constexpr int window_rows = 32;
 /// How far from a position its checks may read, in blocks of 64.
@@ -22,7 +24,7 @@ inline constexpr int seed_margin_blocks = 2;
 WARPSIFT_HOST_DEVICE constexpr unsigned code_of(u8 byte) { return byte >> 1 & 3U; }
 
 /// 64 positions, a bit each.
-struct code_block {
+struct alignas(16) code_block {
   enum plane : u8 { low, high, forward_pam, backward_pam };  ///< a PAM's bit stands at its leftmost letter
   ::cuda::std::array<u64, 4> planes;
 };
@@ -45,7 +47,20 @@ struct alignas(16) seed {
   u32 query;
   int anchor_shift;  ///< from the piece's last symbol to the anchor, without insertions and deletions
   int window_shift;  ///< likewise to the window's last symbol
-  int rows;
+  u16 rows;
+  u16 max_cost;  ///< of the window
+
+  /// The rows that accept letter `i` of two planes. A GPU keeps `matches` in registers, which it cannot index.
+  [[nodiscard]] WARPSIFT_HOST_DEVICE u32 matches_at(u64 low, u64 high, int i) const {
+#ifdef __CUDA_ARCH__
+    const bool odd = (static_cast<u32>(low) & 1U << i) != 0;
+    const u32 lower = odd ? matches[1] : matches[0];
+    const u32 upper = odd ? matches[3] : matches[2];
+    return (static_cast<u32>(high) & 1U << i) != 0 ? upper : lower;
+#else
+    return matches[(low >> i & 1) + 2 * (high >> i & 1)];
+#endif
+  }
 };
 
 /// Where the PAM lies for some of the pieces. Each place has a table of its own, which only the positions with a PAM
@@ -67,7 +82,6 @@ struct seed_view {
   const u32* entries;  ///< numbers of seeds
   const seed* seeds;
   int length;  ///< zero if no query is seeded
-  int max_cost;
   int drift;  ///< how far insertions and deletions can move a symbol
   int pam_length;
   int place_count;
@@ -110,28 +124,33 @@ struct seed_view {
     return static_cast<u32>(pams);
   }
 
-  /// Whether the window of a piece that ends at `position` is within k.
+  /// Whether the window of a piece that ends at `position` is within its share of the edits.
   [[nodiscard]] WARPSIFT_HOST_DEVICE bool window_matches(const code_block* text, int position,
                                                          const seed& piece) const {
-    const int first = position + piece.window_shift + 1 - (drift == 0 ? window_rows : piece.rows + drift);
+    constexpr int run = 8;
+    const int slack = drift == 0 ? 0 : piece.max_cost;
+    int left = slack == 0 ? window_rows : (piece.rows + 2 * slack + run - 1) / run * run;
+    const int first = position + piece.window_shift + slack + 1 - left;
     u64 low = bits_from(text, code_block::low, first);
     u64 high = bits_from(text, code_block::high, first);
-    if (drift == 0) {
-      return ::cuda::std::popcount(~by_code(static_cast<u32>(low), static_cast<u32>(high), piece.matches)) <= max_cost;
+    if (slack == 0) {
+      const u32 matches = by_code(static_cast<u32>(low), static_cast<u32>(high), piece.matches);
+      return ::cuda::std::popcount(~matches) <= piece.max_cost;
     }
     auto column = probe_column<u32>::start(piece.rows);
-    const auto advance = [&] {
-      column.advance(by_code(0 - static_cast<u32>(low & 1), 0 - static_cast<u32>(high & 1), piece.matches));
-      low >>= 1;
-      high >>= 1;
-    };
-    for (int i = 1; i < piece.rows; ++i) advance();
-    int lowest = window_rows;
-    for (int i = 0; i <= 2 * drift; ++i) {
-      advance();
-      lowest = detail::lesser(lowest, column.cost());
+    for (; left > 2 * slack + run; left -= run, low >>= run, high >>= run) {
+      WARPSIFT_UNROLL
+      for (int i = 0; i < run; ++i) column.advance(piece.matches_at(low, high, i));
     }
-    return lowest <= max_cost;
+    int lowest = window_rows;
+    for (; left > 0; left -= run, low >>= run, high >>= run) {
+      WARPSIFT_UNROLL
+      for (int i = 0; i < run; ++i) {
+        column.advance(piece.matches_at(low, high, i));
+        lowest = detail::lesser(lowest, column.cost());
+      }
+    }
+    return lowest <= piece.max_cost;
   }
 
   [[nodiscard]] WARPSIFT_HOST_DEVICE interval anchors(const seed& piece, i64 position) const {

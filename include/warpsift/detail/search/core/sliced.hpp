@@ -25,18 +25,38 @@ WARPSIFT_HOST_DEVICE WARPSIFT_ALWAYS_INLINE void advance_cell(const Word& differ
   across.minus = here_minus;
 }
 
+/// The same with `plus - minus`, read as integers, in place of `plus`.
+struct net_deltas {
+  u32 net;
+  u32 minus;
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE deltas<u32> split() const { return {net + minus, minus}; }
+};
+
+/// Three logic operations and four additions, not five logic operations: a GPU has a second pipe for additions.
+WARPSIFT_HOST_DEVICE WARPSIFT_ALWAYS_INLINE void advance_cell(u32 differ, net_deltas& down, net_deltas& across) {
+  const u32 rises = differ & ~down.minus & ~across.minus;
+  const net_deltas here{rises - down.net, down.split().plus & ~rises};
+  down = {rises - across.net, across.split().plus & ~rises};
+  across = here;
+}
+
 /// Adds the last row's delta to each lane's counter, whose bit b is `bits[b]`. A counter holds the cost less
 /// (max_cost + 1) in two's complement, so its top bit says "match".
 template <int Bits, class Word>
 WARPSIFT_HOST_DEVICE WARPSIFT_ALWAYS_INLINE void count_delta(const deltas<Word>& across, Word* bits) {
-  Word carry = across.plus | across.minus;
+  Word carry = (bits[0] & across.plus) | (~bits[0] & across.minus);
+  bits[0] ^= across.plus | across.minus;
   WARPSIFT_UNROLL
-  for (int bit = 0; bit < Bits; ++bit) {
+  for (int bit = 1; bit < Bits; ++bit) {
     const Word before = bits[bit];
     bits[bit] = before ^ carry;
     carry &= before ^ across.minus;
   }
 }
+
+/// How many bits the counter of a probe of at most so many rows needs.
+WARPSIFT_HOST_DEVICE constexpr int counter_bits_for(int rows) { return 5 + (rows > 16 ? 1 : 0) + (rows > 32 ? 1 : 0); }
 
 inline constexpr int counter_bits = 7;
 

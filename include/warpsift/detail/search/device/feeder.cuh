@@ -2,9 +2,9 @@
 #pragma once
 
 #include <warpsift/detail/base/device.cuh>
+#include <warpsift/detail/base/pages.hpp>
 #include <warpsift/detail/base/thread_pool.hpp>
 
-#include <cstring>
 #include <memory>
 
 namespace warpsift::detail::search {
@@ -17,11 +17,7 @@ class device_feeder {
   void copy(void* to, const void* from, i64 bytes) const {
     constexpr i64 least_share = 512 << 10;
     const i64 share = detail::greater(least_share, divide_up(bytes, static_cast<i64>(helpers_->size()) + 1));
-    const auto copy_share = [=](i64 index) {
-      const interval part = interval::piece(index, share, bytes);
-      std::memcpy(static_cast<u8*>(to) + part.begin, static_cast<const u8*>(from) + part.begin,
-                  static_cast<std::size_t>(part.size()));
-    };
+    const auto copy_share = [=](i64 index) { copy_part(to, from, interval::piece(index, share, bytes)); };
     std::vector<std::future<void>> shares;
     for (i64 index = 1; index * share < bytes; ++index) shares.push_back(helpers_->submit([=] { copy_share(index); }));
     copy_share(0);

@@ -2,8 +2,10 @@
 // allocates.
 #pragma once
 
+#include <warpsift/detail/base/offsets.cuh>
 #include <warpsift/detail/base/scratch.cuh>
 #include <warpsift/detail/search/device/resolve.cuh>
+#include <warpsift/detail/search/plan/device_costs.hpp>
 #include <warpsift/detail/search/device/scan.cuh>
 #include <warpsift/detail/search/searcher.hpp>
 
@@ -22,20 +24,23 @@ struct find_memory {
   i64 threads;
   i64 capacity;
   search_state* state;
-  u32* bitmaps;
+  u32* bitmaps;  ///< after the count of `marked`
+  u32* marked;
   u32* terrain;
   i64* offsets;
   int* lowest;
   u64* workspaces;
   site* sites;
+  const text_planes* planes;
 
   find_memory() = default;
 
-  find_memory(const compiled_search& search, i64 anchors, i64 records, i64 site_capacity, carver& memory) {
+  find_memory(const compiled_search& search, i64 anchors, i64 records, i64 site_capacity, const text_planes* kept, carver& memory) {
+    planes = kept;
     const i64 kinds = search.every_end() ? 1 : 3;
     const cell_grid whole = cell_grid::over({0, anchors}, search.options.max_cost);
-    const bool together = device_scanner::scans_together(search);
-    const i64 budget_words = (together ? 320 << 20 : 128 << 20) / i64{sizeof(u32)} / kinds;
+    const bool together = device_scanner::scans_together(search, planes);
+    const i64 budget_words = (together ? 320 << 20 : 128 << 20) / i64{sizeof(u32)} / (kinds + 1);
     const i64 words =
         detail::clamped<i64>(together ? budget_words / search.query_count() : whole.words(), 1, whole.words());
     group = together ? search.query_count() : detail::clamped<i64>(budget_words / words, 1, search.query_count());
@@ -43,7 +48,8 @@ struct find_memory {
     threads = threads_for(group * words, search.resolve_words());
     capacity = site_capacity;
     state = memory.take<search_state>(1);
-    bitmaps = memory.take<u32>(kinds * group * words);
+    bitmaps = memory.take<u32>(1 + kinds * group * words);
+    marked = memory.take<u32>(group * words);
     terrain = search.surveys() ? memory.take<u32>(2 * words) : nullptr;
     offsets = memory.take<i64>(records + 1);
     lowest = search.options.report == report::best ? memory.take<int>(records) : nullptr;
@@ -59,14 +65,6 @@ struct find_memory {
   }
 };
 
-template <class Offsets>
-__global__ void copy_offsets_kernel(Offsets from, i64 records, i64 size, i64* to, search_state* state) {
-  for (i64 i = thread_rank(); i <= records; i += thread_count()) {
-    to[i] = static_cast<i64>(detail::element(from, i));
-    if (!detail::offset_is_valid(from, i, records, size)) atomicOr(&state->bad_offsets, 1U);
-  }
-}
-
 /// Each of these starts a search: it clears the state and describes the text to the kernels.
 inline text_layout begin_search(i64 size, one_record /*division*/, const find_memory& memory, cudaStream_t stream) {
   detail::fill_bytes_async(memory.state, 0, 1, stream);
@@ -75,12 +73,10 @@ inline text_layout begin_search(i64 size, one_record /*division*/, const find_me
 
 template <class Offsets>
 text_layout begin_search(i64 size, const records<Offsets>& division, const find_memory& memory, cudaStream_t stream) {
-  constexpr int threads = 256;
   const i64 count = search::record_count(division);
   const auto offsets = detail::unwrap_input(division.first, count + 1);
   detail::fill_bytes_async(memory.state, 0, 1, stream);
-  detail::launch(copy_offsets_kernel<std::remove_const_t<decltype(offsets)>>, grid_for(count + 1, threads), threads,
-                 stream, offsets, count, size, memory.offsets, memory.state);
+  detail::check_offsets_async(offsets, count, size, &memory.state->bad_offsets, memory.offsets, stream);
   return {size, {0, size}, memory.offsets, count};
 }
 
@@ -90,6 +86,15 @@ inline text_layout begin_search(i64 /*size*/, text_layout window, const find_mem
   detail::copy_async(memory.offsets, window.offsets, window.records + 1, stream);
   window.offsets = memory.offsets;
   return window;
+}
+
+inline const text_planes* planes_in(const prepared_records& division) {
+  return static_cast<const text_planes*>(division.planes);
+}
+
+template <class Records>
+const text_planes* planes_in(const Records& /*division*/) {
+  return nullptr;
 }
 
 /// Waits for the stream and returns the number of hits.
@@ -102,9 +107,8 @@ inline i64 read_count(const search_state* state, cudaStream_t stream) {
 class site_finder {
  public:
   template <class Policy>
-  site_finder(const Policy& policy, const pattern_set& patterns, const search_options& options, i64 text_size,
-              lifetime life)
-      : search_(patterns, options, device_costs, text_size), set_(search_.host_view()), scanner_(search_) {
+  site_finder(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text, lifetime life)
+      : search_(patterns, options, device_costs(), text), set_(search_.host_view()), scanner_(search_) {
     tables_ = detail::upload_tables(policy, life, [&](const auto& place) {
       set_.queries = place(search_.queries);
       set_.match_words = place(search_.match_words);
@@ -113,6 +117,7 @@ class site_finder {
       set_.pam = place(search_.pam);
       scanner_.place_tables(search_, place);
     });
+    scanner_.index_seeds(policy, search_.scans.seeds, life);
   }
 
   [[nodiscard]] const compiled_search& compiled() const { return search_; }
@@ -124,7 +129,7 @@ class site_finder {
     resolve_job job{};
     job.layout = layout;
     job.set = set_;
-    job.candidates = memory.bitmaps;
+    job.candidates = {{}, 0, memory.bitmaps + 1, memory.terrain, memory.marked, memory.bitmaps};
     job.lowest = memory.lowest;
     job.sites = memory.sites;
     job.capacity = capacity;
@@ -152,17 +157,18 @@ class site_finder {
   void run_rounds(const Text& text, resolve_job job, const find_memory& memory, bool scanned,
                   cudaStream_t stream) const {
     const interval owned = job.layout.owned;
+    candidate_cells& cells = job.candidates;
+    const i64 words = cell_grid::over({0, detail::lesser(owned.size(), memory.span)}, set_.max_cost).words() * memory.group;
+    const int kinds = set_.every_end ? 1 : 3;
+    job.flat = cells.bitmaps + words;
+    job.open = job.flat + words;
+    if (!scanned) detail::fill_bytes_async(memory.bitmaps, 0, 1 + kinds * words, stream);
     for (i64 at = owned.begin; at < owned.end; at += memory.span) {
-      job.grid = cell_grid::over(owned.within({at, at + memory.span}), set_.max_cost);
-      for (job.first_query = 0; job.first_query < search_.query_count(); job.first_query += job.queries) {
-        job.queries = static_cast<u32>(detail::lesser<i64>(memory.group, search_.query_count() - job.first_query));
-        const i64 words = job.grid.words() * job.queries;
-        job.flat = job.candidates + words;
-        job.open = job.flat + words;
-        if (!scanned) {
-          detail::fill_bytes_async(job.candidates, 0, set_.every_end ? words : 3 * words, stream);
-          scanner_.scan(text, search_, job, memory.terrain, stream);
-        }
+      cells.grid = cell_grid::over(owned.within({at, at + memory.span}), set_.max_cost);
+      for (cells.first_query = 0; cells.first_query < search_.query_count(); cells.first_query += job.queries) {
+        job.queries = static_cast<u32>(detail::lesser<i64>(memory.group, search_.query_count() - cells.first_query));
+        if (at > owned.begin || cells.first_query > 0) search::clear_marked(cells, kinds, words, stream);
+        if (!scanned) scanner_.scan(text, search_, job, memory.terrain, memory.planes, stream);
         search::resolve_cells(text, job, resolve_pass::hits, memory.threads, stream);
         if (!job.set.every_end) search::resolve_cells(text, job, resolve_pass::open, memory.threads, stream);
       }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <warpsift/detail/base/scratch.cuh>
+#include <warpsift/detail/base/transfer.cuh>
 #include <warpsift/detail/search/compile.hpp>
 #include <warpsift/detail/search/device/resolve.cuh>
 
@@ -10,7 +11,6 @@
 #include <cub/device/device_scan.cuh>
 
 #include <limits>
-#include <vector>
 
 namespace warpsift::detail::search {
 WARPSIFT_DEVICE_ABI_BEGIN
@@ -126,13 +126,12 @@ void order_hits(const Text& text, const resolve_job& found, const order_job& job
 /// Waits for the stream and copies the first `count` hits to the host.
 inline hit_list download_hits(const order_job& job, i64 count, cudaStream_t stream) {
   if (count == 0) return {};
-  std::vector<hit> hits = detail::large_vector<hit>(static_cast<std::size_t>(count));
-  detail::copy_async(hits.data(), job.hits, count, stream);
-  synchronize(stream);
-  std::vector<cigar_run> runs = detail::large_vector<cigar_run>(hits.back().cigar_offset + hits.back().cigar_size);
-  detail::copy_async(runs.data(), job.runs, static_cast<i64>(runs.size()), stream);
-  synchronize(stream);
-  return {std::move(hits), std::move(runs)};
+  hit_arrays arrays{frozen_array<hit>(static_cast<std::size_t>(count)), {}};
+  detail::download(arrays.hits.begin(), job.hits, count, stream);
+  const hit& last = arrays.hits.end()[-1];
+  arrays.runs = frozen_array<cigar_run>(last.cigar_offset + last.cigar_size);
+  detail::download(arrays.runs.begin(), job.runs, static_cast<i64>(arrays.runs.size()), stream);
+  return hit_list(std::move(arrays));
 }
 
 WARPSIFT_DEVICE_ABI_END

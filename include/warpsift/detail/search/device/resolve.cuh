@@ -2,8 +2,8 @@
 #pragma once
 
 #include <warpsift/detail/base/warp_queue.cuh>
-#include <warpsift/detail/search/core/cells.hpp>
 #include <warpsift/detail/search/core/resolve.hpp>
+#include <warpsift/detail/search/device/candidates.cuh>
 
 namespace warpsift::detail::search {
 WARPSIFT_DEVICE_ABI_BEGIN
@@ -24,11 +24,9 @@ enum class resolve_pass : u8 {
 struct resolve_job {
   text_layout layout;
   query_set set;
-  cell_grid grid;
-  u32 first_query;
+  candidate_cells candidates;
   u32 queries;
-  u32* candidates;  ///< each of these three holds a bitmap for each query
-  u32* flat;
+  u32* flat;  ///< each of these holds a bitmap for each query, as the candidates do
   u32* open;
   bool seeks_lowest;  ///< this round only finds each record's lowest cost
   int* lowest;        ///< for each record; null unless the report is `best`
@@ -36,7 +34,6 @@ struct resolve_job {
   i64 capacity;
   search_state* state;
   u64* memory;  ///< a workspace for each thread of the grid
-  int words_per_warp;
   resolve_pass pass;
 };
 
@@ -81,11 +78,11 @@ class site_writer {
 /// `word` counts through the bitmaps of all the job's queries.
 template <class Text>
 __device__ void resolve_cell(const Text& text, const resolve_job& job, i64 word, int bit, site_writer& writer) {
-  const i64 bitmap = word / job.grid.words();
-  const i64 cell = (word - bitmap * job.grid.words()) * 32 + bit;
-  const u32 query = job.first_query + static_cast<u32>(bitmap);
+  const i64 bitmap = word / job.candidates.grid.words();
+  const i64 cell = (word - bitmap * job.candidates.grid.words()) * 32 + bit;
+  const u32 query = job.candidates.first_query + static_cast<u32>(bitmap);
   const workspace memory{job.memory + thread_rank(), thread_count()};
-  const resolved_range result = search::resolve(text, job.layout, job.set, query, job.grid.anchors({cell, cell + 1}),
+  const resolved_range result = search::resolve(text, job.layout, job.set, query, job.candidates.grid.anchors({cell, cell + 1}),
                                                 memory, [&](i64 record, const site& found) {
                                                   if (job.pass != resolve_pass::open) writer(record, found);
                                                 });
@@ -94,60 +91,19 @@ __device__ void resolve_cell(const Text& text, const resolve_job& job, i64 word,
     if (result.open.exists()) atomicOr(job.open + word, 1U << bit);
   } else if (job.pass == resolve_pass::open) {
     const interval flat =
-        run_beside(job.flat + bitmap * job.grid.words(), job.grid.cells(), cell, job.set.queries[query].backward);
-    if (search::entered_downwards(text, job.layout, job.set, result.open, job.grid.anchors(flat), memory)) {
+        run_beside(job.flat + bitmap * job.candidates.grid.words(), job.candidates.grid.cells(), cell, job.set.queries[query].backward);
+    if (search::entered_downwards(text, job.layout, job.set, result.open, job.candidates.grid.anchors(flat), memory)) {
       writer(result.open.record, result.open.place);
     }
   }
 }
-
-/// Hands a warp the set bits of its share of the bitmaps, which are mostly empty.
-class bit_walker {
- public:
-  __device__ bit_walker(const u32* bitmaps, i64 words, int words_per_warp)
-      : bitmaps_(bitmaps),
-        words_(static_cast<int>(threadIdx.x % warp_lanes) < words_per_warp ? words : 0),
-        step_(thread_count() / warp_lanes * words_per_warp),
-        first_(thread_rank() / warp_lanes * words_per_warp + threadIdx.x % warp_lanes - batch * step_) {}
-
-  /// Offers at most one bit a lane, by its number. False once there are no more.
-  __device__ bool offer_to(warp_queue<i64>& queue) {
-    while (!any_lane(bits_ != 0 || unread_ != 0)) {
-      first_ += batch * step_;
-      if (!any_lane(first_ < words_)) return false;
-#pragma unroll
-      for (int i = 0; i < batch; ++i)
-        unread_ |= first_ + i * step_ < words_ && bitmaps_[first_ + i * step_] != 0 ? 1U << i : 0;
-    }
-    if (bits_ == 0 && unread_ != 0) {
-      word_ = first_ + ::cuda::std::countr_zero(unread_) * step_;
-      bits_ = bitmaps_[word_];
-      unread_ &= unread_ - 1;
-    }
-    queue.offer(bits_ != 0, word_ * 32 + ::cuda::std::countr_zero(bits_));
-    bits_ &= bits_ - 1;
-    return true;
-  }
-
- private:
-  static constexpr int batch = 8;  ///< loads in flight
-
-  const u32* bitmaps_;
-  i64 words_;
-  i64 step_;
-  i64 first_;
-  i64 word_ = 0;
-  u32 unread_ = 0;  ///< the batch's words that have bits
-  u32 bits_ = 0;
-};
 
 template <class Text>
 __global__ void __launch_bounds__(resolve_threads) resolve_kernel(Text text, const resolve_job job) {
   __shared__ ::cuda::std::array<warp_queue<i64>::storage, resolve_threads / warp_lanes> storage;
   if (job.state->bad_offsets != 0) return;
   warp_queue<i64> cells(storage[threadIdx.x / warp_lanes]);
-  bit_walker walker(job.pass == resolve_pass::open ? job.open : job.candidates, job.grid.words() * job.queries,
-                    job.words_per_warp);
+  bit_walker walker(job.candidates, job.pass == resolve_pass::open ? job.open : job.candidates.bitmaps);
   site_writer writer(job);
   while (true) {
     while (!cells.full() && walker.offer_to(cells)) {
@@ -162,12 +118,10 @@ __global__ void __launch_bounds__(resolve_threads) resolve_kernel(Text text, con
 /// Runs one pass on at most `threads` threads, for which `job.memory` has room.
 template <class Text>
 void resolve_cells(const Text& text, resolve_job job, resolve_pass pass, i64 threads, cudaStream_t stream) {
-  const i64 words = job.grid.words() * job.queries;
+  const i64 words = job.candidates.grid.words() * job.queries;
   job.pass = pass;
-  job.words_per_warp = static_cast<int>(detail::clamped<i64>(words / (threads / warp_lanes), 1, warp_lanes));
-  const i64 wanted = divide_up(words, job.words_per_warp) * warp_lanes;
   const unsigned blocks = detail::blocks_for(resolve_kernel<Text>, resolve_threads,
-                                             divide_up(detail::lesser(wanted, threads), resolve_threads));
+                                             divide_up(detail::lesser(words * warp_lanes, threads), resolve_threads));
   detail::launch(resolve_kernel<Text>, blocks, resolve_threads, stream, text, job);
 }
 

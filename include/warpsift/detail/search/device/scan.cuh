@@ -4,29 +4,28 @@
 #include <warpsift/detail/search/compile.hpp>
 #include <warpsift/detail/search/device/diagonals.cuh>
 #include <warpsift/detail/search/device/resolve.cuh>
+#include <warpsift/detail/search/device/seed_index.cuh>
 #include <warpsift/detail/search/device/seeds.cuh>
 #include <warpsift/detail/search/device/single.cuh>
 #include <warpsift/detail/search/device/sliced.cuh>
 #include <warpsift/detail/search/plan/sliced_table.hpp>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 namespace warpsift::detail::search {
 WARPSIFT_DEVICE_ABI_BEGIN
 
-inline constexpr back_end_costs device_costs{
-    {32, 6, 250, 1.45e-5}, {4, 3, 340, 1.06e-5, max_sliced_rows}, 16, {0.01, 0.008, 0.04}, true};
-
 /// Fills a bitmap of the barren cells, and after it one of the ambiguous ones.
 template <class Text>
 __global__ void survey_kernel(Text text, const resolve_job job, i64 reach, u32* bitmaps) {
-  const i64 words = job.grid.words();
+  const i64 words = job.candidates.grid.words();
   for (i64 cell = thread_rank(); cell < words * warp_lanes; cell += thread_count()) {
     const terrain kind =
-        cell >= job.grid.cells()
+        cell >= job.candidates.grid.cells()
             ? terrain::plain
-            : search::survey(text, job.layout.size, job.grid.anchors({cell, cell + 1}), reach, job.set.limits_n());
+            : search::survey(text, job.layout.size, job.candidates.grid.anchors({cell, cell + 1}), reach, job.set.limits_n());
     const u32 barren = lanes_where(kind == terrain::barren);
     const u32 ambiguous = lanes_where(kind == terrain::ambiguous);
     if (cell % warp_lanes != 0) continue;
@@ -38,28 +37,30 @@ __global__ void survey_kernel(Text text, const resolve_job job, i64 reach, u32* 
 /// Makes a candidate of each cell that a query's engine cannot speak for.
 template <class = void>
 __global__ void mark_unscanned_kernel(const resolve_job job, const u32* terrains) {
-  const i64 words = job.grid.words();
+  const i64 words = job.candidates.grid.words();
   for (i64 at = thread_rank(); at < words * job.queries; at += thread_count()) {
-    const query& each = job.set.queries[job.first_query + at / words];
+    const query& each = job.set.queries[job.candidates.first_query + at / words];
     const i64 word = at % words;
-    const i64 cells_left = job.grid.cells() - word * 32;
-    if (each.unfiltered)
-      job.candidates[at] =
-          (cells_left >= 32 ? ~0U : (1U << cells_left) - 1) & (terrains == nullptr ? ~0U : ~terrains[word]);
-    if (each.seeded && terrains != nullptr) job.candidates[at] = terrains[words + word];
+    const i64 cells_left = job.candidates.grid.cells() - word * 32;
+    if (each.unfiltered) job.candidates.mark_word(at, word, cells_left >= 32 ? ~0U : (1U << cells_left) - 1);
+    if (each.seeded && terrains != nullptr) job.candidates.mark_word(at, word, terrains[words + word]);
   }
 }
 
 class device_scanner {
  public:
+  static bool uses(const text_planes* planes, const compiled_search& search) {
+    return planes != nullptr && !search.scans.plane_probes.empty();
+  }
+
   /// Whether an engine takes many queries in one pass over the text.
-  static bool scans_together(const compiled_search& search) {
+  static bool scans_together(const compiled_search& search, const text_planes* planes) {
+    if (uses(planes, search)) return false;
     return !search.scans.seeds.empty() || (search.scans.probe_engine == engine::sliced && search.symbol_size == 1);
   }
 
   explicit device_scanner(const compiled_search& search)
       : shifts_(shifts_of(search.scans.probes)),
-        seeds_(search.scans.seeds.host_view()),
         has_unfiltered_(std::any_of(search.queries.begin(), search.queries.end(),
                                     [](const query& each) { return each.unfiltered; })) {
     const engine chosen = search.symbol_size == 1 ? search.scans.probe_engine : engine::single;
@@ -74,6 +75,10 @@ class device_scanner {
         (each.rows <= 32 ? narrow_ : wide_).host.push_back(each);
       }
     }
+    for (const probe& each : search.scans.plane_probes) {
+      const auto heights = text_planes::heights;
+      by_height_.at(static_cast<std::size_t>(std::lower_bound(heights.begin(), heights.end(), each.rows) - heights.begin())).host.push_back(each);
+    }
     if (side_by_side.empty()) return;
     sliced_ = sliced_table(std::move(side_by_side), search.scans.probe_rows, search.rule, warp_lanes, padded_rows);
   }
@@ -81,37 +86,46 @@ class device_scanner {
   template <class Place>
   void place_tables(const compiled_search& search, const Place& place) {
     for (probe_list* list : {&narrow_, &wide_, &diagonal_}) list->device = place(list->host);
+    for (probe_list& list : by_height_) list.device = place(list.host);
     probe_rows_ = place(search.scans.probe_rows);
     sliced_probes_ = place(sliced_.probes);
     sliced_view_ = {place(sliced_.groups), place(sliced_.table), place(sliced_.classes.of_byte),
                     sliced_.classes.count()};
-    seeds_.seeds = place(search.scans.seeds.seeds);
-    seeds_.starts = place(search.scans.seeds.starts);
-    seeds_.entries = place(search.scans.seeds.entries);
+  }
+
+  template <class Policy>
+  void index_seeds(const Policy& policy, seed_table& seeds, lifetime life) {
+    if (!seeds.empty()) seeds_ = device_seed_index(policy, seeds, life);
   }
 
   /// Fills the job's bitmaps of candidates, which are clear.
   template <class Text>
-  void scan(const Text& text, const compiled_search& search, const resolve_job& round, u32* terrains,
-            cudaStream_t stream) const {
+  void scan(const Text& text, const compiled_search& search, const resolve_job& round, u32* terrains, const text_planes* planes, cudaStream_t stream) const {
     constexpr bool of_bytes = sizeof(value_t<Text>) == 1;  // wider elements have the single engine only
     const interval all{0, round.layout.size};
-    const interval anchors = round.grid.owned;
+    const interval anchors = round.candidates.grid.owned;
     scan_job job{nullptr,
                  probe_rows_,
                  search.rule,
                  all.end,
                  all.within({anchors.begin - shifts_.end, anchors.end - shifts_.begin}),
                  {},
-                 {round.grid, round.candidates, round.first_query, terrains}};
+                 round.candidates};
+    if (uses(planes, search)) {
+      for (std::size_t height = 0; height < by_height_.size(); ++height) {
+        if (const i64 count = by_height_[height].select(round, job)) planes->scan(job, height, count, stream);
+      }
+      return;
+    }
+    const bool seeded = !search.scans.seeds.empty();
     if constexpr (of_bytes) {
-      if (terrains != nullptr && round.first_query == 0) {
-        detail::launch(survey_kernel<Text>, grid_for(round.grid.cells(), scan_threads), scan_threads, stream, text,
+      if (terrains != nullptr && round.candidates.first_query == 0) {
+        detail::launch(survey_kernel<Text>, grid_for(round.candidates.grid.cells(), scan_threads), scan_threads, stream, text,
                        round, search.reach(), terrains);
       }
     }
-    if (has_unfiltered_ || (terrains != nullptr && seeds_.length != 0)) {
-      detail::launch(mark_unscanned_kernel<>, grid_for(round.grid.words() * round.queries, scan_threads), scan_threads,
+    if (has_unfiltered_ || (terrains != nullptr && seeded)) {
+      detail::launch(mark_unscanned_kernel<>, grid_for(round.candidates.grid.words() * round.queries, scan_threads), scan_threads,
                      stream, round, terrains);
     }
     if (const i64 count = narrow_.select(round, job)) search::scan_singly<u32>(text, job, count, stream);
@@ -121,7 +135,7 @@ class device_scanner {
         search::scan_diagonals(text, job, count, diagonal_words_, stream);
       scan_groups(text, job, stream);
       job.ends = all.within(search.scans.seeds.positions_for(anchors));
-      if (seeds_.length != 0) search::scan_for_seeds(text, job, seeds_, stream);
+      if (seeded) search::scan_for_seeds(text, job, seeds_.view, seeds_.filter, stream);
     }
   }
 
@@ -137,8 +151,8 @@ class device_scanner {
         return std::partition_point(host.begin(), host.end(), [&](const probe& each) { return each.query < query; }) -
                host.begin();
       };
-      job.probes = device + first_of(round.first_query);
-      return first_of(round.first_query + round.queries) - first_of(round.first_query);
+      job.probes = device + first_of(round.candidates.first_query);
+      return first_of(round.candidates.first_query + round.queries) - first_of(round.candidates.first_query);
     }
   };
 
@@ -156,11 +170,12 @@ class device_scanner {
   }
 
   interval shifts_;
-  seed_view seeds_;
+  device_seed_index seeds_;
   bool has_unfiltered_;
   probe_list narrow_;
   probe_list wide_;
   probe_list diagonal_;
+  std::array<probe_list, text_planes::heights.size()> by_height_;
   int diagonal_words_ = 1;
   sliced_table sliced_;
   sliced_view sliced_view_{};

@@ -1,9 +1,8 @@
-// What the device's engines share: how they read the text, and where they note that a hit may be.
+// What the device's engines share: their job, and how they read the text.
 #pragma once
 
-#include <warpsift/detail/base/device.cuh>
-#include <warpsift/detail/search/core/cells.hpp>
-#include <warpsift/detail/search/core/probe.hpp>
+#include <warpsift/detail/search/device/candidates.cuh>
+#include <warpsift/detail/search/plan/device_costs.hpp>
 
 #include <cuda/std/array>
 
@@ -12,28 +11,6 @@ WARPSIFT_DEVICE_ABI_BEGIN
 
 inline constexpr int scan_threads = 256;  // one for each entry of a table of bytes
 inline constexpr int quad_symbols = 16;
-
-/// A bitmap of the grid's cells for each query from `first_query`.
-struct candidate_cells {
-  cell_grid grid;
-  u32* bitmaps;
-  u32 first_query;
-  const u32* barren;  ///< cells that need no look, or null
-
-  __device__ void mark(u32 query, interval anchors) const {
-    const interval cells = grid.cells_of(anchors);
-    u32* bitmap = bitmaps + (query - first_query) * grid.words();
-#pragma unroll 1
-    for (i64 cell = cells.begin; cell < cells.end; ++cell) {
-      const u32 bit = 1U << cell % 32;
-      if (barren == nullptr || (barren[cell / 32] & bit) == 0) atomicOr(bitmap + cell / 32, bit);
-    }
-  }
-
-  __device__ void mark(const probe& piece, interval last_symbols) const {
-    mark(piece.query, piece.anchors(last_symbols));
-  }
-};
 
 struct scan_job {
   const probe* probes;
@@ -101,6 +78,17 @@ scan_segments segments_for(const Text& text, interval ends, i64 block, i64 passe
   return scan_segments::over({search::aligned_down(text, ends.begin, block), ends.end}, block, passes,
                              resident_threads());
 }
+
+/// A second copy of a prepared text, with an engine for it. Only a program that prepares a text compiles that.
+class text_planes {
+ public:
+  static constexpr ::cuda::std::array<int, 6> heights{12, 16, 20, 24, 32, max_plane_rows};
+
+  virtual ~text_planes() = default;
+
+  /// Scans the whole text for the `count` probes at `job.probes`, which fit in `heights[height]` rows.
+  virtual void scan(const scan_job& job, std::size_t height, i64 count, cudaStream_t stream) const = 0;
+};
 
 /// Calls `launch(grid, first_row)` for as many grids as `rows` rows of blocks need.
 template <class Launch>

@@ -4,6 +4,7 @@
 #include <warpsift/detail/search/device/feeder.cuh>
 #include <warpsift/detail/search/device/finder.cuh>
 #include <warpsift/detail/search/device/order.cuh>
+#include <warpsift/detail/search/device/planes.cuh>
 
 #include <optional>
 
@@ -12,9 +13,9 @@ namespace warpsift::detail::search {
 template <class Policy>
 class searcher<Policy, on_device> {
  public:
-  searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, i64 text_size,
+  searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text,
            lifetime life)
-      : searcher(policy, std::make_shared<site_finder>(policy, patterns, options, text_size, life)) {}
+      : searcher(policy, std::make_shared<site_finder>(policy, patterns, options, text, life)) {}
 
   searcher(const Policy& policy, const std::shared_ptr<const void>& tables)
       : policy_(policy), finder_(std::static_pointer_cast<const site_finder>(tables)) {}
@@ -27,9 +28,12 @@ class searcher<Policy, on_device> {
   template <class T>
   [[nodiscard]] static std::shared_ptr<const void> keep(const Policy& policy, const T* first, i64 count) {
     scratch memory = detail::allocate_scratch(policy, count * i64{sizeof(T)}, lifetime::object);
-    detail::copy_async(reinterpret_cast<T*>(memory.get()), first, count, detail::stream_of(policy));
-    synchronize(detail::stream_of(policy));
+    detail::upload(reinterpret_cast<T*>(memory.get()), first, count, detail::stream_of(policy));
     return memory;
+  }
+
+  [[nodiscard]] static std::shared_ptr<const text_planes> planes_of(const Policy& policy, const u8* text, i64 size) {
+    return size == 0 ? nullptr : std::make_shared<striped_planes<>>(policy, text, size);
   }
 
   template <class Text, class Records>
@@ -72,7 +76,7 @@ class searcher<Policy, on_device> {
     cudaStream_t stream = detail::stream_of(policy_);
     find_memory arrays{};
     scratch memory = detail::carve_scratch(policy_, lifetime::call, [&](carver& from) {
-      arrays = find_memory(compiled(), size, search::record_count(division), capacity, from);
+      arrays = find_memory(compiled(), size, search::record_count(division), capacity, search::planes_in(division), from);
     });
     const text_layout layout = search::begin_search(size, division, arrays, stream);
     const resolve_job job = finder_->find(text, layout, arrays, capacity, stream);

@@ -1,5 +1,5 @@
-// The seed filter on the device. A block turns a tile of the text into two bits a letter in shared memory, and each
-// warp takes a part of it: positions with a PAM queue for their lookups, and the entries found for their checks.
+// The seed filter on the device. Each warp turns a tile of the text into two bits a letter in shared memory. Positions
+// that pass a bitmap there and have their PAM queue for their lookups, and the entries found for their checks.
 #pragma once
 
 #include <warpsift/detail/base/warp_queue.cuh>
@@ -9,107 +9,177 @@
 namespace warpsift::detail::search {
 WARPSIFT_DEVICE_ABI_BEGIN
 
-inline constexpr int tile_blocks = scan_threads * quad_symbols / word_bits;
+inline constexpr int tile_blocks = 64;
 inline constexpr int tile_margin = seed_margin_blocks * word_bits;
 inline constexpr int tile_positions = tile_blocks * word_bits - 2 * tile_margin;
+inline constexpr int most_seed_warps = 32;
 
-/// Bit `Bit` of each of a quad's bytes. The product gathers four of them in its top byte.
+struct entry_check {
+  int position;
+  u32 entry;
+};
+
+/// A warp's shared memory.
+struct seed_tile {
+  ::cuda::std::array<code_block, tile_blocks + 1> codes;
+  warp_queue<u32>::storage lookups;  ///< a position times `max_pam_places`, and a place
+  warp_queue<entry_check>::storage checks;
+};
+
+/// A bit for each spelling of a word's last letters: the low bits of all ten, and the high bits of as many as shared
+/// memory has room for.
+struct word_filter {
+  u32* words;
+  int high_bits;
+  int size;  ///< in words; zero where too many positions would pass
+
+  /// `spellings` is about how many of ten letters the table has.
+  [[nodiscard]] static word_filter for_device(i64 spellings) {
+    const i64 room = shared_capacity() - most_seed_warps / 2 * i64{sizeof(seed_tile)};
+    int bits = filter_letters;
+    while (bits > 0 && (i64{128} << bits) > room) --bits;
+    return {nullptr, bits, spellings > i64{1024} << bits ? 0 : 32 << bits};
+  }
+
+  __device__ void add(u32 slot, int length) const {
+    const u32 low = slot >> (length - filter_letters) & 1023;
+    const u32 high = slot >> (2 * length - high_bits) & ((1U << high_bits) - 1);
+    if (size != 0) atomicOr(words + (high << 5 | low >> 5), 1U << (low & 31));
+  }
+
+  /// Which of the 32 positions from `first` pass. `copy` holds the words.
+  __device__ u32 test(const u32* copy, const code_block* text, int first) const {
+    if (size == 0) return ~0U;
+    const u64 low = bits_from(text, code_block::low, first + 1 - filter_letters);
+    const u64 high = bits_from(text, code_block::high, first + 1 - high_bits - 7);
+    const u32 high_mask = ((1U << high_bits) - 1) << 7;
+    u32 passed = 0;
+#pragma unroll
+    for (int i = 0; i < warp_lanes; ++i) {
+      const u32 byte = (static_cast<u32>(low >> (i + 3)) & 0x7c) | (static_cast<u32>(high >> i) & high_mask);
+      const u32 word = *reinterpret_cast<const u32*>(reinterpret_cast<const char*>(copy) + byte);
+      passed = __funnelshift_r(passed, __funnelshift_r(word, 0, static_cast<u32>(low >> i)), 1);
+    }
+    return passed;
+  }
+};
+
+/// Bit `Bit` of each of a quad's bytes. A dot product gathers four of them.
 template <int Bit>
 __device__ u16 plane_of(const uint4& quad) {
-  const auto four = [](u32 bytes) { return (bytes >> Bit & 0x01010101) * 0x01020408 >> 24; };
-  return static_cast<u16>(four(quad.x) | four(quad.y) << 4 | four(quad.z) << 8 | four(quad.w) << 12);
+  constexpr u32 mask = 0x01010101 << Bit;
+  const auto eight = [](u32 first, u32 second) {
+    return __dp4a(second & mask, 0x80402010U, __dp4a(first & mask, 0x08040201U, 0U));
+  };
+  return static_cast<u16>((eight(quad.x, quad.y) + 256 * eight(quad.z, quad.w)) >> Bit);
 }
 
 class warp_lookups {
  public:
-  struct item {
-    int position;
-    u32 index;  ///< of a place, or later of an entry
-  };
-  using queue = warp_queue<item>;
-  using storage = ::cuda::std::array<queue::storage, 2>;
+  __device__ warp_lookups(seed_tile& tile, const seed_view& table, const scan_job& job, i64 origin)
+      : lookups_(tile.lookups), checks_(tile.checks), codes_(tile.codes.data()), table_(table), job_(job), origin_(origin) {}
 
-  __device__ warp_lookups(storage& room, const code_block* codes, const seed_view& table, const scan_job& job,
-                          i64 origin)
-      : lookups_(room[0]), checks_(room[1]), codes_(codes), table_(table), job_(job), origin_(origin) {}
-
-  __device__ void scan(int first, int last) {
-    const auto lane = static_cast<int>(threadIdx.x % warp_lanes);
-    for (int place = 0; place < table_.place_count; ++place) {
-      const u32 lanes_run =
-          first + lane * warp_lanes < last ? table_.with_pam(codes_, place, first + lane * warp_lanes) : 0;
+  template <class Text>
+  __device__ void load(const Text& text) {
+    constexpr int in_flight = 4;
+    __syncwarp();
 #pragma unroll 1
-      for (int run = 0; first + run * warp_lanes < last; ++run) {
-        const u32 wanted = __shfl_sync(all_lanes, lanes_run, run);
-        lookups_.offer((wanted >> lane & 1) != 0, {first + run * warp_lanes + lane, static_cast<u32>(place)});
-        if (lookups_.full()) look_up();
+    for (int first = lane(); first < tile_blocks * 4; first += in_flight * warp_lanes) {
+      ::cuda::std::array<uint4, in_flight> quads;
+#pragma unroll
+      for (int i = 0; i < in_flight; ++i)
+        quads[i] = search::quad_at(text, job_.size, origin_ + i64{first + i * warp_lanes} * quad_symbols);
+#pragma unroll
+      for (int i = 0; i < in_flight; ++i) {
+        auto& planes = codes_[first / 4 + i * warp_lanes / 4].planes;
+        reinterpret_cast<u16*>(&planes[code_block::low])[first % 4] = plane_of<1>(quads[i]);
+        reinterpret_cast<u16*>(&planes[code_block::high])[first % 4] = plane_of<2>(quads[i]);
       }
     }
-    look_up();
-    check();
+    if (lane() == 0) codes_[tile_blocks] = {};
+    __syncwarp();
+#pragma unroll 1
+    for (int i = lane(); table_.pam_length > 0 && i < 2 * tile_blocks; i += warp_lanes) table_.find_pams(&codes_[i / 2], i % 2);
+    __syncwarp();
+  }
+
+  __device__ void scan(const word_filter& filter, const u32* filter_copy) {
+    constexpr int run = warp_lanes;
+#pragma unroll 1
+    for (int first = tile_margin + lane() * run; first < tile_margin + tile_blocks * word_bits; first += run * warp_lanes) {
+      const bool inside = first < tile_margin + tile_positions;
+      const u32 passed = inside ? filter.test(filter_copy, codes_, first) : 0;
+      for (int place = 0; place < table_.place_count; ++place) {
+        u32 wanted = inside ? passed & table_.with_pam(codes_, place, first) : 0;
+        for (; any_lane(wanted != 0); wanted &= wanted - 1) {
+          lookups_.offer(wanted != 0, (first + __ffs(static_cast<int>(wanted)) - 1) * max_pam_places + place);
+          if (lookups_.full()) look_up();
+        }
+      }
+    }
+    if (!lookups_.empty()) look_up();
+    if (!checks_.empty()) check();
   }
 
  private:
+  __device__ static int lane() { return static_cast<int>(threadIdx.x % warp_lanes); }
+
   __device__ void look_up() {
-    item mine{};
+    u32 mine = 0;
     u32 at = 0;
     u32 end = 0;
-    if (lookups_.take(mine)) {
-      const u32* start =
-          table_.starts + table_.slot_of(static_cast<int>(mine.index), table_.word_at(codes_, mine.position));
+    const bool taken = lookups_.take(mine);
+    const auto position = static_cast<int>(mine / max_pam_places);
+    if (taken) {
+      const u32* start = table_.starts + table_.slot_of(static_cast<int>(mine % max_pam_places), table_.word_at(codes_, position));
       at = __ldg(start);
       end = __ldg(start + 1);
     }
     for (; any_lane(at < end); ++at) {
-      checks_.offer(at < end, {mine.position, at});
+      checks_.offer(at < end, {position, at});
       if (checks_.full()) check();
     }
   }
 
   __device__ void check() {
-    item mine{};
+    entry_check mine{};
     if (!checks_.take(mine)) return;
-    const seed piece = table_.seeds[__ldg(table_.entries + mine.index)];
+    const seed piece = table_.seeds[__ldg(table_.entries + mine.entry)];
     if (table_.window_matches(codes_, mine.position, piece))
       job_.candidates.mark(piece.query, table_.anchors(piece, origin_ + mine.position));
   }
 
-  queue lookups_;
-  queue checks_;
-  const code_block* codes_;
+  warp_queue<u32> lookups_;
+  warp_queue<entry_check> checks_;
+  code_block* codes_;
   const seed_view& table_;
   const scan_job& job_;
   i64 origin_;
 };
 
 template <class Text>
-__global__ void __launch_bounds__(scan_threads)
-    seed_kernel(Text text, const scan_job job, const __grid_constant__ seed_view table) {
-  __shared__ ::cuda::std::array<code_block, tile_blocks + 1> codes;
-  __shared__ ::cuda::std::array<warp_lookups::storage, scan_threads / warp_lanes> queues;
-  const i64 origin = job.segments.origin + i64{blockIdx.x} * tile_positions - tile_margin;
-  const uint4 quad = search::quad_at(text, job.size, origin + i64{threadIdx.x} * quad_symbols);
-  auto& planes = codes[threadIdx.x / 4].planes;
-  reinterpret_cast<u16*>(&planes[code_block::low])[threadIdx.x % 4] = plane_of<1>(quad);
-  reinterpret_cast<u16*>(&planes[code_block::high])[threadIdx.x % 4] = plane_of<2>(quad);
-  if (threadIdx.x == 0) codes.back() = {};
+__global__ void __launch_bounds__(most_seed_warps* warp_lanes)
+    seed_kernel(Text text, const scan_job job, const __grid_constant__ seed_view table, const word_filter filter) {
+  extern __shared__ uint4 seed_memory[];  // NOLINT(modernize-avoid-c-arrays): the filter, then a tile for each warp
+  for (unsigned i = threadIdx.x; i < filter.size / 4U; i += blockDim.x) seed_memory[i] = reinterpret_cast<const uint4*>(filter.words)[i];
   __syncthreads();
-  if (table.pam_length > 0) {
-    if (threadIdx.x < 2 * tile_blocks) table.find_pams(&codes[threadIdx.x / 2], static_cast<int>(threadIdx.x % 2));
-    __syncthreads();
+  seed_tile& own = reinterpret_cast<seed_tile*>(seed_memory + filter.size / 4)[threadIdx.x / warp_lanes];
+  for (i64 tile = blockIdx.x + i64{threadIdx.x / warp_lanes} * gridDim.x; tile < job.segments.count; tile += thread_count() / warp_lanes) {
+    warp_lookups work(own, table, job, job.segments.origin + tile * tile_positions - tile_margin);
+    work.load(text);
+    work.scan(filter, reinterpret_cast<const u32*>(seed_memory));
   }
-
-  constexpr int warp_positions = tile_positions / (scan_threads / warp_lanes);
-  const auto warp = static_cast<int>(threadIdx.x / warp_lanes);
-  const int first = tile_margin + warp * warp_positions;
-  warp_lookups(queues[warp], codes.data(), table, job, origin).scan(first, first + warp_positions);
 }
 
 template <class Text>
-void scan_for_seeds(const Text& text, scan_job job, const seed_view& table, cudaStream_t stream) {
-  job.segments.origin = search::aligned_down(text, job.ends.begin, quad_symbols);
-  const auto tiles = static_cast<unsigned>(divide_up(job.ends.end - job.segments.origin, tile_positions));
-  detail::launch(seed_kernel<Text>, tiles, scan_threads, stream, text, job, table);
+void scan_for_seeds(const Text& text, scan_job job, const seed_view& table, const word_filter& filter, cudaStream_t stream) {
+  const i64 origin = search::aligned_down(text, job.ends.begin, quad_symbols);
+  job.segments = {origin, tile_positions, divide_up(job.ends.end - origin, tile_positions)};
+  const i64 filter_bytes = i64{4} * filter.size;
+  const i64 warps = detail::lesser<i64>(most_seed_warps, (shared_capacity() - filter_bytes) / i64{sizeof(seed_tile)});
+  const block_shape block(warps * warp_lanes, filter_bytes + warps * i64{sizeof(seed_tile)});
+  const i64 blocks = detail::lesser(job.segments.count, detail::resident_blocks(seed_kernel<Text>, block));
+  detail::launch(seed_kernel<Text>, static_cast<unsigned>(blocks), block, stream, text, job, table, filter);
 }
 
 WARPSIFT_DEVICE_ABI_END

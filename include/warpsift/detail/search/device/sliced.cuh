@@ -3,13 +3,12 @@
 
 #include <warpsift/detail/search/core/sliced.hpp>
 #include <warpsift/detail/search/device/scan_job.cuh>
+#include <warpsift/detail/search/plan/device_costs.hpp>
 
 #include <cuda/std/bit>
 
 namespace warpsift::detail::search {
 WARPSIFT_DEVICE_ABI_BEGIN
-
-inline constexpr int max_sliced_rows = 32;
 
 /// The rows are unrolled, so there is a kernel for each of a few heights.
 constexpr int padded_rows(int rows) { return rows > 24 ? max_sliced_rows : detail::greater(16, (rows + 3) / 4 * 4); }
@@ -23,7 +22,7 @@ struct sliced_view {
 
 template <int Rows, class Text>
 __global__ void __launch_bounds__(scan_threads, 2) sliced_kernel(Text text, const scan_job job, const sliced_view all) {
-  constexpr int bits = 6;
+  constexpr int bits = counter_bits_for(Rows);
   constexpr int stride = Rows / 4 | 1;  // odd, so that the four bases lie in different banks
   __shared__ ::cuda::std::array<uint4, std::size_t{scan_threads} * stride> by_byte;
   const sliced_group group = all.groups[blockIdx.y];
@@ -34,7 +33,7 @@ __global__ void __launch_bounds__(scan_threads, 2) sliced_kernel(Text text, cons
   __syncthreads();
   if (thread_rank() >= job.segments.count) return;
 
-  ::cuda::std::array<deltas<u32>, Rows> down;
+  ::cuda::std::array<net_deltas, Rows> down;
   ::cuda::std::array<u32, bits> counter;
 #pragma unroll
   for (int row = 0; row < Rows; ++row) down[row] = {table[group.used_rows(all.classes) + row], 0};
@@ -51,7 +50,7 @@ __global__ void __launch_bounds__(scan_threads, 2) sliced_kernel(Text text, cons
 #pragma unroll
       for (int i = 0; i < 4; ++i) {
         const uint4* rows = &by_byte[__dp4a(quad.x, u32{stride} << 8 * i, 0U)];
-        deltas<u32> across{};
+        net_deltas across{};
 #pragma unroll
         for (int row = 0; row < Rows; row += 4) {
           const uint4 differ = rows[row / 4];
@@ -60,7 +59,7 @@ __global__ void __launch_bounds__(scan_threads, 2) sliced_kernel(Text text, cons
           search::advance_cell(differ.z, down[row + 2], across);
           search::advance_cell(differ.w, down[row + 3], across);
         }
-        search::count_delta<bits>(across, counter.data());
+        search::count_delta<bits>(across.split(), counter.data());
         matched |= counter[bits - 1];
       }
     }

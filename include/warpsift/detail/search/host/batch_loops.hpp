@@ -3,6 +3,7 @@
 
 #include <warpsift/detail/base/simd.hpp>
 #include <warpsift/detail/search/core/diagonals.hpp>
+#include <warpsift/detail/search/host/cell.hpp>
 #include <warpsift/detail/search/plan/sliced_table.hpp>
 
 #include <cstring>
@@ -37,7 +38,7 @@ struct scan_group {
         for (int row = 0; row < group.rows; ++row) {
           vector differ;
           load(first_row + row, differ);
-          search::advance_cell(differ, down[row], across);
+          search::advance_lanes(differ, down[row], across);
         }
         search::count_delta<counter_bits>(across, counter);
         any |= counter[counter_bits - 1];

@@ -7,26 +7,24 @@
 #include <warpsift/detail/search/host/single.hpp>
 
 #include <algorithm>
-#include <thread>
 #include <vector>
 
 namespace warpsift::detail::search {
 
 inline back_end_costs host_costs(bool all_cores) {
-  static const double cores = std::max(1U, std::thread::hardware_concurrency());
-  const double share = all_cores ? 1 / cores : 1;
+  const double share = all_cores ? 1.0 / core_count() : 1;
   const double row = active_simd() == simd_level::avx512 ? 0.002 : 0.0045;
   const scan_costs probes{1, 3, 500, share * row * (active_simd() == simd_level::portable ? 2 : 1)};
   // Slicing across the text fills every lane with any number of probes, so a long text never wants them side by side.
-  return {probes, probes, ~std::size_t{0}, {share * 1.0, share * 12, share * 45}, false};
+  return {probes, probes, {}, ~std::size_t{0}, {share * 1.0, share * 12, share * 35, 30, 3, 0, 4}, 1};
 }
 
 /// A compiled search with what the host's engines need besides. Threads share it.
 struct host_tables {
   host_tables(compiled_search compiled, i64 text_size)
-      : search(std::move(compiled)), single(search), seed_words(words_in_use(search.scans.seeds)) {
+      : search(std::move(compiled)), single(search), seeds(search.scans.seeds) {
     const scan_plan& scans = search.scans;
-    const bool may_be_short = text_size < short_text(scans.probes.size()) || text_size >= unknown_text_size;
+    const bool may_be_short = text_size < short_text(scans.probes.size()) || text_size >= text_outlook::unknown_size;
     if (scans.probe_engine == engine::sliced ||
         (search.options.engine == engine::automatic && scans.probes.size() >= 8 && may_be_short)) {
       sliced = sliced_table(scans.probes, scans.probe_rows, search.rule, static_cast<int>(single.lanes()),
@@ -44,7 +42,7 @@ struct host_tables {
   sliced_probes single;
   sliced_table sliced;
   byte_classes classes;
-  std::vector<u64> seed_words;
+  seed_index seeds;
 };
 
 /// One thread's scanner.
@@ -89,7 +87,7 @@ class host_scanner {
     };
     if (!scans.seeds.empty()) {
       detail::run_simd<scan_seeds>(tables_.single.level, &text, size, scans.seeds.positions_for(part).within({0, size}),
-                                   scans.seeds.host_view(), tables_.seed_words.data(), tables_.single.level, &found);
+                                   tables_.seeds.view(), tables_.seeds.in_use(), tables_.single.level, &found);
     }
     const bool side_by_side = !tables_.sliced.groups.empty() && (scans.probe_engine == engine::sliced ||
                                                                  ends.size() < tables_.short_text(scans.probes.size()));

@@ -3,13 +3,13 @@
 
 #include <warpsift/detail/base/parallel.hpp>
 #include <warpsift/detail/search/core/resolve.hpp>
+#include <warpsift/detail/search/host/join.hpp>
 #include <warpsift/detail/search/host/lowest_costs.hpp>
 #include <warpsift/detail/search/host/scan.hpp>
 #include <warpsift/detail/search/searcher.hpp>
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -24,8 +24,7 @@ struct host_feeder {
 
   void copy(void* to, const void* from, i64 bytes) const {
     detail::for_each_piece(policy, bytes, 256 << 10, [&](i64 /*piece*/, interval part) {
-      std::memcpy(static_cast<u8*>(to) + part.begin, static_cast<const u8*>(from) + part.begin,
-                  static_cast<std::size_t>(part.size()));
+      copy_part(to, from, part);
     });
   }
 
@@ -35,11 +34,10 @@ struct host_feeder {
 template <class Policy>
 class host_searcher {
  public:
-  host_searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, i64 text_size,
+  host_searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text,
                 lifetime /*life*/)
       : host_searcher(policy, std::make_shared<host_tables>(
-                                  compiled_search(patterns, options, host_costs(runs_on_all_cores<Policy>), text_size),
-                                  text_size)) {}
+                                  compiled_search(patterns, options, host_costs(runs_on_all_cores<Policy>), text), text.size)) {}
 
   host_searcher(const Policy& policy, const std::shared_ptr<const void>& tables)
       : policy_(policy), tables_(std::static_pointer_cast<const host_tables>(tables)), search_(tables_->search) {}
@@ -53,6 +51,10 @@ class host_searcher {
     const auto copy = std::make_shared<std::vector<T>>(detail::large_room<T>(static_cast<std::size_t>(count)));
     copy->assign(first, first + count);
     return {copy, copy->data()};
+  }
+
+  [[nodiscard]] static std::shared_ptr<const void> planes_of(const Policy& /*policy*/, const u8* /*text*/, i64 /*size*/) {
+    return nullptr;
   }
 
   [[nodiscard]] const compiled_search& compiled() const { return search_; }
@@ -103,16 +105,10 @@ class host_searcher {
     };
     detail::run_workers(policy_, static_cast<i64>(tasks.size()), worker,
                         trace_memory_words / (search_.trace_words() + 1));
-    return joined(layout, tasks);
+    return search::joined(policy_, layout, search_.host_view(), tasks);
   }
 
  private:
-  struct alignas(64) task_hits {
-    std::vector<site> sites;
-    std::vector<placed_hit> placed;
-    std::vector<cigar_run> runs;
-  };
-
   static text_layout layout_of(i64 size, one_record /*division*/, std::vector<i64>& /*offsets*/) {
     return text_layout::whole(size);
   }
@@ -185,39 +181,6 @@ class host_searcher {
     task.runs.resize(used);
     task.sites = std::vector<site>();
     std::stable_sort(task.placed.begin(), task.placed.end());  // a merge sort: the input is a few sorted runs
-  }
-
-  /// One list from the tasks' lists, which overlap only near their borders.
-  hit_list joined(const text_layout& layout, std::vector<task_hits>& tasks) const {
-    const query_set set = search_.host_view();
-    std::size_t hit_count = 0;
-    std::size_t run_count = 0;
-    for (const task_hits& task : tasks) {
-      hit_count += task.placed.size();
-      run_count += task.runs.size();
-    }
-    std::vector<hit> hits = detail::large_room<hit>(hit_count);
-    std::vector<cigar_run> runs = detail::large_room<cigar_run>(run_count);
-    const auto append = [&](const placed_hit& placed, const task_hits& from) {
-      hits.push_back(finished(placed, layout, set, static_cast<i64>(runs.size())));
-      runs.insert(runs.end(), from.runs.begin() + placed.slot, from.runs.begin() + placed.slot + placed.runs);
-    };
-    // A task is longer than any hit, so a hit can come before those of the previous task but no earlier one's.
-    std::size_t taken = 0;
-    for (std::size_t task = 0; task < tasks.size(); ++task) {
-      std::size_t early = 0;
-      const task_hits* next = task + 1 < tasks.size() ? &tasks[task + 1] : nullptr;
-      for (; taken < tasks[task].placed.size(); ++taken) {
-        const placed_hit& placed = tasks[task].placed[taken];
-        while (next != nullptr && early < next->placed.size() && next->placed[early] < placed) {
-          append(next->placed[early++], *next);
-        }
-        append(placed, tasks[task]);
-      }
-      taken = early;
-      tasks[task] = task_hits();
-    }
-    return {std::move(hits), std::move(runs)};
   }
 
   Policy policy_;

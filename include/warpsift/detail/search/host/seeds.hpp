@@ -9,14 +9,54 @@
 
 namespace warpsift::detail::search {
 
-/// A bit for each word that has entries. Unlike the table, it fits in a core's cache.
-inline std::vector<u64> words_in_use(const seed_table& table) {
-  std::vector<u64> bits(table.starts.size() / word_bits);
-  for (std::size_t word = 0; word + 1 < table.starts.size(); ++word) {
-    bits[word / word_bits] |= (table.starts[word] != table.starts[word + 1] ? u64{1} : 0) << word % word_bits;
+/// The seeds' words, sorted.
+class seed_index {
+ public:
+  explicit seed_index(seed_table& table) : view_(table.view) {
+    if (table.empty()) return;
+    const auto slots = static_cast<std::size_t>(table.slot_count());
+    starts_ = detail::large_vector<u32>(slots + 1);
+    entries_ = detail::large_vector<u32>(static_cast<std::size_t>(table.entry_count()));
+    in_use_.resize(slots / word_bits);
+    for_each_entry(table, [&](u32 slot, u32 /*seed*/) {
+      ++starts_[slot];
+      in_use_[slot / word_bits] |= u64{1} << slot % word_bits;
+    });
+    for (std::size_t slot = 0; slot < slots; ++slot) starts_[slot + 1] += starts_[slot];
+    for_each_entry(table, [&](u32 slot, u32 seed) { entries_[--starts_[slot]] = seed; });
+    table.words.clear();
+    view_.starts = starts_.data();
+    view_.entries = entries_.data();
+    view_.seeds = table.seeds.data();
   }
-  return bits;
-}
+
+  seed_index(const seed_index&) = delete;
+  seed_index& operator=(const seed_index&) = delete;
+
+  [[nodiscard]] const seed_view& view() const { return view_; }
+
+  /// A bit for each word that has entries. Unlike the table, it fits in a core's cache.
+  [[nodiscard]] const u64* in_use() const { return in_use_.data(); }
+
+ private:
+  template <class Work>
+  void for_each_entry(const seed_table& table, const Work& work) const {
+    constexpr std::size_t ahead = 16;  // the table is far larger than a cache, and is hit at random
+    for (const seed_words& list : table.words) {
+      for (u32 i = 0; i + 1 < list.bounds.size(); ++i) {
+        for (std::size_t at = list.bounds[i]; at < list.bounds[i + 1]; ++at) {
+          __builtin_prefetch(&starts_[list.slots[std::min(at + ahead, list.slots.size() - 1)]], 1);
+          work(list.slots[at], list.first_seed + i);
+        }
+      }
+    }
+  }
+
+  seed_view view_;
+  std::vector<u32> starts_;
+  std::vector<u32> entries_;
+  std::vector<u64> in_use_;
+};
 
 /// Calls `(*found)(query, anchors)` for each seed whose piece ends in `positions` and whose window matches. It works
 /// in passes, each of which fetches what the next one needs.

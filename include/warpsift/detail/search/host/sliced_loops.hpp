@@ -3,7 +3,7 @@
 #pragma once
 
 #include <warpsift/detail/search/core/probe.hpp>
-#include <warpsift/detail/search/core/sliced.hpp>
+#include <warpsift/detail/search/host/cell.hpp>
 #include <warpsift/detail/search/host/planes.hpp>
 
 #include <vector>
@@ -166,7 +166,7 @@ struct scan_tile {
     for (i64 column = first; column < block_symbols; ++column) {
       deltas<Vector> above{Top ? Vector{} : across[column].plus, Top ? Vector{} : across[column].minus};
       WARPSIFT_UNROLL
-      for (int row = 0; row < Rows; ++row) search::advance_cell(differ[row][column], held[row], above);
+      for (int row = 0; row < Rows; ++row) search::advance_lanes(differ[row][column], held[row], above);
       across[column].plus = above.plus;
       across[column].minus = above.minus;
     }

@@ -4,7 +4,10 @@
 #include <warpsift/detail/search/core/probe.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <map>
+#include <utility>
 #include <vector>
 
 namespace warpsift::detail::search {
@@ -32,17 +35,13 @@ struct piece {
   int max_cost;
 };
 
-struct chosen_pieces {
-  std::vector<piece> pieces;
-  double nanoseconds;  ///< for each text symbol
-};
-
 /// How unlikely it is that the text matches the first i rows by chance, in nats, for each i.
 inline std::vector<double> cumulative_surprise(alphabet letters, const std::vector<u8>& rows) {
+  constexpr std::array<double, 5> of_bases{0, 1.386, 0.693, 0.288, 0};  // log(4 / bases)
   std::vector<double> sums{0};
+  sums.reserve(rows.size() + 1);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const int bases = (rows[i] & 1) + (rows[i] >> 1 & 1) + (rows[i] >> 2 & 1) + (rows[i] >> 3 & 1);
-    double surprise = letters == alphabet::dna ? std::log(4.0 / bases) : 2.0;
+    double surprise = letters == alphabet::dna ? of_bases[static_cast<std::size_t>(::cuda::std::popcount(rows[i]))] : 2;
     // Real texts are full of runs and short repeats, so a row that continues one says little.
     if (i >= 3 && rows[i] == rows[i - 2] && rows[i - 1] == rows[i - 3]) surprise *= 0.4;
     sums.push_back(sums.back() + surprise);
@@ -63,45 +62,82 @@ inline int most_selective(const std::vector<double>& surprise, int first, int la
   return best;
 }
 
-/// Cuts a pattern into the cheapest set of pieces, one of which must match in every hit: their `max_cost + 1` add up
-/// to more than k. Empty where scanning would not pay and every position is best resolved.
-inline chosen_pieces choose_pieces(alphabet letters, const std::vector<u8>& rows, int k, const scan_costs& costs) {
+/// How often `rows` rows, each of this much surprise, match within `edits` by chance at one position.
+inline double chance_of_match(int rows, int edits, double surprise) {
   constexpr double repeats = 4;  // real texts give more chance matches than random ones
-  const auto length = static_cast<int>(rows.size());
-  const std::vector<double> surprise = cumulative_surprise(letters, rows);
-  const double per_row = surprise.back() / length;
-  const double ways_to_edit = 1.5 * std::exp(per_row);
-  const int live_words = std::min(static_cast<int>(divide_up(length, word_bits)), 1 + k / 24);
-  const double resolve_symbol = costs.resolve_step * live_words;
-  const double resolve_match = resolve_symbol * (std::min(length, 4 * word_bits) + 3 * k + word_bits);
-
-  double lowest = resolve_symbol;
-  int best_count = 0;
-  int best_rows = 0;
-  for (int share = std::min(k, max_probe_rows / 2); share >= 0; --share) {
-    const auto count = static_cast<int>(divide_up(k + 1, share + 1));
-    if (k / count != share) continue;  // as many pieces do with a smaller share
-    const int most_rows = std::min(costs.max_rows, length / count);
-    double neighbours = std::pow(ways_to_edit, share);  // times the choices of where the edits go
-    for (int used = share + 1; used <= most_rows; ++used) {
-      neighbours *= static_cast<double>(used) / (used - share);
-      if (used % costs.row_step != 0 && used != most_rows) continue;
-      const double chance = repeats * neighbours * std::exp(-per_row * used);
-      const double scan = static_cast<double>(round_up(used, costs.row_step)) + costs.probe;
-      const double total = count * (scan + chance * resolve_match);
-      if (total >= lowest) continue;
-      lowest = total;
-      best_count = count;
-      best_rows = used;
-    }
-  }
-
-  std::vector<piece> pieces;
-  for (int i = 0; i < best_count; ++i) {
-    const int first = most_selective(surprise, length * i / best_count, length * (i + 1) / best_count, best_rows);
-    pieces.push_back({first, best_rows, (k + 1 + i) / best_count - 1});
-  }
-  return {pieces, lowest * costs.unit};
+  double chance = repeats * std::pow(1.5, edits) * std::exp(surprise * (edits - rows));
+  for (int i = 0; i < edits; ++i) chance *= static_cast<double>(rows - i) / (i + 1);
+  return chance;
 }
+
+/// Cuts patterns into the cheapest set of pieces, one of which must match in every hit: their `max_cost + 1` add up
+/// to more than k.
+class piece_chooser {
+ public:
+  piece_chooser(alphabet letters, int max_cost, const scan_costs& costs)
+      : letters_(letters), k_(max_cost), costs_(costs) {}
+
+  struct cut {
+    int count;  ///< zero where scanning would not pay and every position is best resolved
+    int rows;
+    double nanoseconds;  ///< for each text symbol
+  };
+
+  const cut& cheapest(const std::vector<u8>& rows) { return cheapest(cumulative_surprise(letters_, rows)); }
+
+  std::vector<piece> pieces(const std::vector<u8>& rows) {
+    const std::vector<double> surprise = cumulative_surprise(letters_, rows);
+    const cut& best = cheapest(surprise);
+    const auto length = static_cast<int>(rows.size());
+    std::vector<piece> chosen;
+    chosen.reserve(static_cast<std::size_t>(best.count));
+    for (int i = 0; i < best.count; ++i) {
+      const int first = most_selective(surprise, length * i / best.count, length * (i + 1) / best.count, best.rows);
+      chosen.push_back({first, best.rows, (k_ + 1 + i) / best.count - 1});
+    }
+    return chosen;
+  }
+
+  /// What it takes to find that a piece's match is no hit.
+  [[nodiscard]] double false_match_nanoseconds(int length) const {
+    return resolve_symbol(length) * (std::min(length, 4 * word_bits) + 3 * k_ + word_bits);
+  }
+
+ private:
+  static constexpr double surprise_steps = 32;  ///< in a nat; patterns that are this alike share a cut
+
+  [[nodiscard]] double resolve_symbol(int length) const {
+    return costs_.unit * costs_.resolve_step * std::min(static_cast<int>(divide_up(length, word_bits)), 1 + k_ / 24);
+  }
+
+  const cut& cheapest(const std::vector<double>& surprise) {
+    const auto length = static_cast<int>(surprise.size()) - 1;
+    const long steps = std::lround(surprise.back() / length * surprise_steps);
+    const auto [known, is_new] = cuts_.try_emplace({length, steps});
+    if (is_new) known->second = work_out(length, static_cast<double>(steps) / surprise_steps);
+    return known->second;
+  }
+
+  [[nodiscard]] cut work_out(int length, double per_row) const {
+    cut best{0, 0, resolve_symbol(length)};
+    for (int share = std::min(k_, max_probe_rows / 2); share >= 0; --share) {
+      const auto count = static_cast<int>(divide_up(k_ + 1, share + 1));
+      if (k_ / count != share) continue;  // as many pieces do with a smaller share
+      const int most_rows = std::min(costs_.max_rows, length / count);
+      for (int used = share + 1; used <= most_rows; ++used) {
+        if (used % costs_.row_step != 0 && used != most_rows) continue;
+        const double scan = costs_.unit * (static_cast<double>(round_up(used, costs_.row_step)) + costs_.probe);
+        const double total = count * (scan + chance_of_match(used, share, per_row) * false_match_nanoseconds(length));
+        if (total < best.nanoseconds) best = {count, used, total};
+      }
+    }
+    return best;
+  }
+
+  alphabet letters_;
+  int k_;
+  scan_costs costs_;
+  std::map<std::pair<int, long>, cut> cuts_;
+};
 
 }  // namespace warpsift::detail::search

@@ -5,7 +5,6 @@
 #include <warpsift/detail/search/plan/seed_choice.hpp>
 #include <warpsift/search_options.hpp>
 
-#include <thread>
 #include <vector>
 
 namespace warpsift::detail::search {
@@ -13,59 +12,75 @@ namespace warpsift::detail::search {
 struct back_end_costs {
   scan_costs single;
   scan_costs sliced;
+  scan_costs planes;        ///< on a prepared text; without a unit where the back end keeps no planes
   std::size_t sliced_from;  ///< the number of queries from which slicing across them is faster on a long text
   seed_costs seeds;
-  bool may_use_threads;  ///< to build its tables
+  int threads;  ///< that may build its tables
 };
 
-/// What a search is planned for when it will serve texts that are yet to come.
-inline constexpr i64 unknown_text_size = i64{1} << 30;
+/// What is known of the texts that a search will serve.
+struct text_outlook {
+  enum kind : u8 { plain, prepared, either };
 
-struct scan_plan {
-  warpsift::engine probe_engine = engine::single;
-  std::vector<probe> probes;  ///< in the order of their queries
-  std::vector<u8> probe_rows;
-  seed_table seeds;
+  /// Stands for the size of texts that are yet to come.
+  static constexpr i64 unknown_size = i64{1} << 30;
 
-  scan_plan() = default;
+  i64 size;  ///< which the engines are chosen for; any text may be searched
+  kind form = plain;
+};
 
-  /// Marks each query as seeded or unfiltered, where it is.
-  scan_plan(std::vector<query>& queries, const std::vector<scan_rows>& rows, alphabet letters,
-            const search_options& options, const back_end_costs& costs, i64 text_size)
-      : letters_(letters), max_cost_(options.max_cost) {
-    const bool hamming = options.metric == metric::hamming;
-    seed_choice choice;
-    if (letters == alphabet::dna && (options.engine == engine::automatic || options.engine == engine::seeds)) {
-      choose_engine(engine::automatic, queries.size(), costs);
-      std::vector<seed_candidate> candidates;
-      for (std::size_t i = 0; i < queries.size(); ++i) {
-        const auto first = rows[i].rows.begin() + (queries[i].backward ? rows[i].anchor_row : 0);
-        candidates.push_back({queries[i].length, spellings_of({first, first + queries[i].length}),
-                              pieces_of(rows[i], costs).nanoseconds});
-      }
-      choice =
-          seed_choice::best(candidates, {costs.seeds, static_cast<double>(text_size), max_cost_, hamming,
-                                         !options.pam.empty(), pam_chance(options), options.engine == engine::seeds});
+/// Prices the ways to scan for a search's queries, and picks the cheapest. It builds no table.
+class scan_choice {
+ public:
+  scan_choice(const std::vector<scan_rows>& queries, alphabet letters, const search_options& options,
+              const back_end_costs& costs, text_outlook text)
+      : planes(letters, options.max_cost, costs.planes),
+        single_(letters, options.max_cost, costs.single),
+        sliced_(letters, options.max_cost, costs.sliced),
+        costs_(costs) {
+    const bool dna = letters == alphabet::dna;
+    const bool automatic = options.engine == engine::automatic;
+    const auto size = static_cast<double>(text.size + 1);
+    const auto pam_length = static_cast<int>(options.pam.size());
+    choose_engine(engine::automatic, queries.size());
+    std::vector<seed_candidate> candidates;
+    for (const scan_rows& each : queries) {
+      const int length = static_cast<int>(each.rows.size()) - pam_length;
+      candidates.push_back({length, dna ? spellings_of(each.rows.data() + (each.backward ? pam_length : 0), length) : 0,
+                            chooser_for(each).cheapest(each.rows).nanoseconds, single_.false_match_nanoseconds(length)});
+      nanoseconds += candidates.back().other_cost * size;
     }
-    seeds = seed_table(choice.length(), max_cost_, hamming, static_cast<int>(options.pam.size()),
-                       choice.expected_entries());
-    std::size_t left = 0;
-    for (std::size_t i = 0; i < queries.size(); ++i) {
-      queries[i].seeded = choice.seeds(i);
-      if (choice.seeds(i)) seeds.add(static_cast<u32>(i), rows[i], choice.pieces_for(queries[i].length));
-      left += choice.seeds(i) ? 0U : 1U;
+    if (dna && (automatic || options.engine == engine::seeds)) {
+      seeds = seed_choice::best(candidates, {costs.seeds, size, options.max_cost, options.metric == metric::hamming,
+                                             pam_length > 0, pam_chance(options), !automatic});
+      nanoseconds -= seeds.gain();
     }
-    seeds.finish(costs.may_use_threads ? ::cuda::std::bit_floor(std::clamp(std::thread::hardware_concurrency(), 1U, 8U))
-                                       : 1);
-    choose_engine(options.engine, left, costs);
-    for (std::size_t i = 0; i < queries.size(); ++i) {
-      if (!queries[i].seeded) queries[i].unfiltered = !add_probes(static_cast<u32>(i), rows[i], costs);
-    }
+    by_planes = dna && options.text_ambiguity == text_ambiguity::mismatch && text.form != text_outlook::plain &&
+                costs.planes.unit > 0 && (automatic || options.engine == engine::single) &&
+                planes_cost_less(queries, automatic ? nanoseconds / size : HUGE_VAL);
+    if (by_planes && text.form == text_outlook::prepared) seeds = {};
+    std::size_t unseeded = 0;
+    for (std::size_t i = 0; i < queries.size(); ++i) unseeded += seeds.seeds(i) ? 0U : 1U;
+    choose_engine(options.engine, unseeded);
   }
 
+  /// What cuts an unseeded query into probes.
+  piece_chooser& chooser_for(const scan_rows& query) {
+    if (probe_engine != engine::sliced) return single_;
+    const piece_chooser::cut& alone = single_.cheapest(query.rows);
+    return alone.rows > costs_.sliced.max_rows && alone.nanoseconds < sliced_.cheapest(query.rows).nanoseconds ? single_
+                                                                                                                : sliced_;
+  }
+
+  piece_chooser planes;
+  warpsift::engine probe_engine = engine::single;
+  seed_choice seeds;
+  bool by_planes = false;
+  double nanoseconds = 0;  ///< that a plain text should take with the automatic engine
+
  private:
-  void choose_engine(engine asked, std::size_t queries, const back_end_costs& costs) {
-    const engine fastest = queries >= costs.sliced_from ? engine::sliced : engine::single;
+  void choose_engine(engine asked, std::size_t queries) {
+    const engine fastest = queries >= costs_.sliced_from ? engine::sliced : engine::single;
     probe_engine = asked == engine::automatic || asked == engine::seeds ? fastest : asked;
   }
 
@@ -76,32 +91,62 @@ struct scan_plan {
     return std::min(1.0, chance);
   }
 
-  [[nodiscard]] chosen_pieces pieces_of(const scan_rows& given, const back_end_costs& costs) const {
-    const auto length = static_cast<int>(given.rows.size());
-    if (probe_engine == engine::diagonals && length <= max_probe_rows && max_cost_ <= max_diagonal_cost) {
-      return {{{0, length, max_cost_}}, 0};
+  bool planes_cost_less(const std::vector<scan_rows>& queries, double other) {
+    for (const scan_rows& each : queries) {
+      const piece_chooser::cut& its = planes.cheapest(each.rows);
+      other -= its.nanoseconds;
+      if (its.count == 0 || other < 0) return false;
     }
-    chosen_pieces alone = choose_pieces(letters_, given.rows, max_cost_, costs.single);
-    if (probe_engine != engine::sliced) return alone;
-    chosen_pieces together = choose_pieces(letters_, given.rows, max_cost_, costs.sliced);
-    const bool too_wide = !alone.pieces.empty() && alone.pieces.front().rows > costs.sliced.max_rows;
-    return too_wide && alone.nanoseconds < together.nanoseconds ? alone : together;
+    return true;
   }
 
-  bool add_probes(u32 query, const scan_rows& given, const back_end_costs& costs) {
-    const std::vector<piece> pieces = pieces_of(given, costs).pieces;
+  piece_chooser single_;
+  piece_chooser sliced_;
+  back_end_costs costs_;
+};
+
+struct scan_plan {
+  warpsift::engine probe_engine = engine::single;
+  std::vector<probe> probes;        ///< in the order of their queries
+  std::vector<probe> plane_probes;  ///< which take the place of all others on a text that has planes, if there are any
+  std::vector<u8> probe_rows;
+  seed_table seeds;
+
+  scan_plan() = default;
+
+  /// Marks each query as seeded or unfiltered, where it is.
+  scan_plan(std::vector<query>& queries, const std::vector<scan_rows>& rows, alphabet letters,
+            const search_options& options, const back_end_costs& costs, text_outlook text) {
+    const int k = options.max_cost;
+    scan_choice choice(rows, letters, options, costs, text);
+    probe_engine = choice.probe_engine;
+    seeds = seed_table(choice.seeds.length(), k, options.metric == metric::hamming, static_cast<int>(options.pam.size()));
+    for (u32 i = 0; i < queries.size(); ++i) {
+      if (choice.by_planes) add_probes(plane_probes, i, rows[i], choice.planes.pieces(rows[i].rows), k);
+      queries[i].seeded = choice.seeds.seeds(i);
+      if (queries[i].seeded) {
+        seeds.add(i, rows[i], choice.seeds.pieces_for(queries[i].length));
+        continue;
+      }
+      const auto length = static_cast<int>(rows[i].rows.size());
+      const bool whole = probe_engine == engine::diagonals && length <= max_probe_rows && k <= max_diagonal_cost;
+      const std::vector<piece> pieces =
+          whole ? std::vector<piece>{{0, length, k}} : choice.chooser_for(rows[i]).pieces(rows[i].rows);
+      queries[i].unfiltered = pieces.empty();
+      add_probes(probes, i, rows[i], pieces, k);
+    }
+    seeds.spell(choice.seeds.expected_entries(), costs.threads);
+  }
+
+ private:
+  void add_probes(std::vector<probe>& to, u32 query, const scan_rows& given, const std::vector<piece>& pieces, int k) {
     for (const piece& each : pieces) {
       const int last_row = each.first_row + each.rows - 1;
       const int shift = given.anchor_row - last_row;
-      probes.push_back(
-          {static_cast<i64>(probe_rows.size()), query, each.rows, each.max_cost, shift - max_cost_, shift + max_cost_});
+      to.push_back({static_cast<i64>(probe_rows.size()), query, each.rows, each.max_cost, shift - k, shift + k});
       probe_rows.insert(probe_rows.end(), given.rows.begin() + each.first_row, given.rows.begin() + last_row + 1);
     }
-    return !pieces.empty();
   }
-
-  alphabet letters_ = alphabet::dna;
-  int max_cost_ = 0;
 };
 
 /// The least and the most that any probe's anchors lie from its last symbol.

@@ -1,0 +1,73 @@
+// Copies between the device and pageable host memory. CUDA does that on one thread, at a seventh of the bus's speed or
+// less, so a large copy is shared among threads that each have a little pinned memory.
+#pragma once
+
+#include <warpsift/detail/base/device.cuh>
+#include <warpsift/detail/base/pages.hpp>
+#include <warpsift/detail/base/threads.hpp>
+
+#include <atomic>
+#include <mutex>
+
+namespace warpsift::detail {
+
+class pinned_relay {
+ public:
+  /// Waits for the stream and for the copy.
+  static void copy(void* to, const void* from, i64 bytes, bool to_host, cudaStream_t stream) {
+    constexpr i64 worth_threads = 8 << 20;
+    static std::mutex mutex;
+    std::unique_lock<std::mutex> lock(mutex, std::defer_lock);
+    if (bytes >= worth_threads && lock.try_lock()) {
+      static auto& relay = *new pinned_relay;  // never destroyed: CUDA may be gone by then
+      relay.share(static_cast<u8*>(to), static_cast<const u8*>(from), bytes, to_host, stream);
+    } else {
+      detail::copy_async(static_cast<u8*>(to), static_cast<const u8*>(from), bytes, stream);
+      synchronize(stream);
+    }
+  }
+
+ private:
+  static constexpr i64 piece_bytes = 2 << 20;  // a huge page, so that few threads fault on the same one
+
+  /// If CUDA refuses to pin, copies are only slower.
+  pinned_relay() : buffers_(reinterpret_cast<u8*>(memory_.reserve(threads_ * piece_bytes / 8))) {
+    const auto bytes = static_cast<std::size_t>(threads_ * piece_bytes);
+    if (cudaHostRegister(buffers_, bytes, cudaHostRegisterPortable) != cudaSuccess) static_cast<void>(cudaGetLastError());
+  }
+
+  void share(u8* to, const u8* from, i64 bytes, bool to_host, cudaStream_t stream) const {
+    synchronize(stream);
+    const int device = current_device();
+    const i64 pieces = divide_up(bytes, piece_bytes);
+    std::atomic<i64> next{0};
+    detail::run_threads(static_cast<int>(detail::lesser<i64>(threads_, pieces)), [&](int thread) {
+      check(cudaSetDevice(device), "choosing the GPU");
+      u8* buffer = buffers_ + thread * piece_bytes;
+      for (i64 piece = next++; piece < pieces; piece = next++) {
+        const interval part = interval::piece(piece, piece_bytes, bytes);
+        if (!to_host) copy_part(buffer, from + part.begin, {0, part.size()});
+        detail::copy_async(to_host ? buffer : to + part.begin, to_host ? from + part.begin : buffer, part.size(),
+                           cudaStreamPerThread);
+        synchronize(cudaStreamPerThread);
+        if (to_host) copy_part(to + part.begin, buffer, {0, part.size()});
+      }
+    });
+  }
+
+  int threads_ = detail::lesser(core_count(), 12);
+  word_buffer memory_;
+  u8* buffers_;
+};
+
+template <class T>
+void upload(T* to, const T* from, i64 count, cudaStream_t stream) {
+  pinned_relay::copy(to, from, count * i64{sizeof(T)}, false, stream);
+}
+
+template <class T>
+void download(T* to, const T* from, i64 count, cudaStream_t stream) {
+  pinned_relay::copy(to, from, count * i64{sizeof(T)}, true, stream);
+}
+
+}  // namespace warpsift::detail
