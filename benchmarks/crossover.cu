@@ -4,8 +4,6 @@
 #include <warpsift/sum.hpp>
 #include <warpsift/widening_add.hpp>
 
-#include <cstring>
-
 #include "support/device.cuh"
 
 namespace bench {
@@ -14,29 +12,25 @@ namespace {
 /// `job(policy, in, out)` reads `bytes` and writes `out_bytes`.
 template <class Job>
 void add_crossover(const std::string& name, std::size_t bytes, std::size_t out_bytes, const Job& job) {
-  const auto setup = [=](const auto& race) {
+  add_race("crossover/" + name + "/" + size_name(bytes), "GB/s", host_seconds, [=](race& timed) {
     const std::string in = random_dna(bytes);
     std::string out(out_bytes, '\0');
     std::string from_gpu = out;
     thrust::device_vector<char> device_in(bytes);
     thrust::device_vector<char> device_out(out_bytes);
-    char* pinned = nullptr;
-    check(cudaMallocHost(&pinned, bytes + out_bytes));
-    std::memcpy(pinned, in.data(), bytes);
+    const pinned_memory pinned(in, bytes + out_bytes);
     const auto on_gpu = [&](const char* from, char* to) {
       check(cudaMemcpyAsync(raw(device_in), from, bytes, cudaMemcpyHostToDevice));
       job(thrust::cuda::par_nosync, raw(device_in), raw(device_out));
       check(cudaMemcpy(to, raw(device_out), out_bytes, cudaMemcpyDeviceToHost));
     };
     const auto amount = static_cast<double>(bytes);
-    race({{"gpu_pageable", amount, [&] { on_gpu(in.data(), from_gpu.data()); }},
-          {"gpu_pinned", amount, [&] { on_gpu(pinned, pinned + bytes); }},
-          {"one_core", amount, [&] { job(thrust::seq, in.data(), out.data()); }},
-          {"all_cores", amount, [&] { job(thrust::omp::par, in.data(), out.data()); }}});
-    check(cudaFreeHost(pinned));
-    require(out == from_gpu, name);
-  };
-  add_race("crossover/" + name + "/" + size_name(bytes), host_seconds, setup, 5);
+    timed.run({ours("one core", amount, {}, [&] { job(thrust::seq, in.data(), out.data()); }),
+               ours("all cores", amount, {}, [&] { job(thrust::omp::par, in.data(), out.data()); }),
+               ours("GPU, pageable memory", amount, {}, [&] { on_gpu(in.data(), from_gpu.data()); }),
+               ours("GPU, pinned memory", amount, {}, [&] { on_gpu(pinned.get(), pinned.get() + bytes); })},
+              [&] { require(out == from_gpu && out.compare(0, out_bytes, pinned.get() + bytes, out_bytes) == 0, name); }, 0.02);
+  });
 }
 
 const bool crossover_registered = [] {

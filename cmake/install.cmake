@@ -11,3 +11,12 @@ install(TARGETS warpsift EXPORT warpsift-targets)
 install(EXPORT warpsift-targets NAMESPACE warpsift:: DESTINATION "${package_dir}" COMPONENT library)
 install(FILES cmake/warpsift-config.cmake cmake/warpsift-dependencies.cmake
   "${PROJECT_BINARY_DIR}/warpsift-config-version.cmake" DESTINATION "${package_dir}" COMPONENT library)
+install(FILES README.md TYPE DOC COMPONENT library)
+install(DIRECTORY docs TYPE DOC COMPONENT library)
+
+if(PROJECT_IS_TOP_LEVEL)  # cpack packs what cmake --install would install
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_FILE_NAME "warpsift-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
+  set(CPACK_STRIP_FILES ON)
+  include(CPack)
+endif()

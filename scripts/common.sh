@@ -3,6 +3,8 @@
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 deps=$root/.deps
+# shellcheck disable=SC2034
+benchmark_packages=(sassy-rs==0.3.0 matplotlib==3.10.7)
 
 as_root() {
   if [[ $(id -u) == 0 ]]; then "$@"; else sudo "$@"; fi
@@ -31,6 +33,16 @@ need_python_packages() {
   "$deps/python/bin/pip" install --quiet --disable-pip-version-check "$@" >&2
   export PATH=$deps/python/bin:$PATH
 }
+
+# Prints the folder that holds a release of CCCL, which NVIDIA publishes as a wheel.
+fetch_cccl() {
+  local folder=$deps/cccl-$1
+  [[ -d $folder ]] || need_python_packages --no-deps --target "$folder" "nvidia-cuda-cccl==$1"
+  dirname "$(find "$folder" -type d -name thrust -path '*/include/*' -prune -print -quit)"
+}
+
+# The newest release that the project is checked against.
+newest_cccl() { fetch_cccl 13.3.5.0.6; }
 
 # Configures a build folder for this machine's GPU. Without one, device code is compiled for Hopper.
 configure() {

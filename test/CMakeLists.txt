@@ -58,11 +58,8 @@ if(TARGET warpsift_cli)
   endforeach()
 endif()
 
-if(WARPSIFT_INSTALL)
-  add_test(NAME package COMMAND "${CMAKE_COMMAND}" "-DBUILD=${PROJECT_BINARY_DIR}"
-    "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/package" "-DGENERATOR=${CMAKE_GENERATOR}" "-DCCCL=${WARPSIFT_CCCL_INCLUDE_DIR}"
-    -P "${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake")
-endif()
+add_subdirectory(adoption)
+add_subdirectory(manual)
 
 if(WARPSIFT_CHECK_HEADERS)
   set(include_dir "${PROJECT_SOURCE_DIR}/include")

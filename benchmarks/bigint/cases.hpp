@@ -14,20 +14,27 @@ inline limbs random_limbs(std::size_t count, std::uint64_t seed) {
   return generated<limbs>(count, [=](std::size_t i) { return scrambled(i + (seed << 40)); });
 }
 
-/// Times a call once, for those that take seconds.
-inline double once(const std::function<void()>& call) { return host_seconds(call, 1); }
+/// `count` pairs of `size` limbs each.
+struct factors {
+  factors(std::size_t limb_count, std::size_t count)
+      : size(limb_count), a(random_limbs(size * count, 1)), b(random_limbs(size * count, 2)), by_gmp(2 * a.size()) {}
 
-/// The products of pairs of `size` limbs each.
-inline limbs gmp_products(const limbs& a, const limbs& b, std::size_t size, double& seconds) {
-  limbs products(2 * a.size());
-  seconds = once([&] {
-    for (std::size_t at = 0; at < a.size(); at += size)
-      mpn_mul_n(&products[2 * at], &a[at], &b[at], static_cast<mp_size_t>(size));
-  });
-  return products;
-}
+  /// Of one operand of each pair.
+  [[nodiscard]] double bits() const { return 64.0 * static_cast<double>(a.size()); }
 
-/// With this amount, a race shows how many times faster than GMP a contender is.
-inline double as_speed_up(double gmp_seconds) { return gmp_seconds * 1e9; }
+  /// Of operands and products.
+  [[nodiscard]] double bytes() const { return bits() / 2; }
+
+  contender gmp() {
+    return peer("GMP, one core", bits(), [this] {
+      for (std::size_t at = 0; at < a.size(); at += size) mpn_mul_n(&by_gmp[2 * at], &a[at], &b[at], static_cast<mp_size_t>(size));
+    });
+  }
+
+  std::size_t size;
+  limbs a;
+  limbs b;
+  limbs by_gmp;
+};
 
 }  // namespace bench

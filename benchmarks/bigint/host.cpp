@@ -1,25 +1,22 @@
 // Big products on all of the host's cores.
-#include "../support/host.hpp"
 #include "cases.hpp"
+
+#include <thrust/system/omp/execution_policy.h>
 
 namespace bench {
 namespace {
 
 const bool bigint_registered = [] {
   for (const int log_bits : {20, 24, 28}) {
-    const auto setup = [=](const auto& race) {
-      const std::size_t size = std::size_t{1} << (log_bits - 6);
-      const limbs a = random_limbs(size, 1);
-      const limbs b = random_limbs(size, 2);
-      double gmp = 0;
-      const limbs wanted = gmp_products(a, b, size, gmp);
-      limbs product(2 * size);
-      race({{"times_gmp", as_speed_up(gmp), [&] {
-               warpsift::bigint::multiply(thrust::omp::par, a.begin(), a.end(), b.begin(), b.end(), product.begin());
-             }}});
-      require(product == wanted, "product");
-    };
-    add_race("bigint/multiply/2^" + std::to_string(log_bits) + "/host", host_seconds, setup, 3);
+    add_race("bigint/multiply/2^" + std::to_string(log_bits) + "/all_cores", "Gbit/s", host_seconds, [=](race& timed) {
+      factors given(std::size_t{1} << (log_bits - 6), 1);
+      limbs product(2 * given.size);
+      const auto multiply = [&] {
+        warpsift::bigint::multiply(thrust::omp::par, given.a.begin(), given.a.end(), given.b.begin(), given.b.end(), product.begin());
+      };
+      timed.run({ours("", given.bits(), {{"host_memory", given.bytes()}}, multiply), given.gmp()},
+                [&] { require(product == given.by_gmp, "product"); });
+    });
   }
   return true;
 }();

@@ -25,10 +25,9 @@ struct matrices {
   }
 
   template <class Policy>
-  void divide(const Policy& policy, float* left, const int* right,
-              warpsift::division how = warpsift::division::exact) const {
+  void divide(const Policy& policy, float* left, const int* right) const {
     warpsift::divide_where_positive(policy, cuda::std::mdspan(left, side, side), cuda::std::mdspan(right, side, side),
-                                    warpsift::triangle::lower, how);
+                                    warpsift::triangle::lower);
   }
 
   std::size_t side;

@@ -20,46 +20,46 @@ __global__ void square_grid(float* a, const int* b, std::size_t side) {
   if (row < side && column <= row) divide_one(a, b, row * side + column);
 }
 
-/// A turn divides the same elements many times, so it starts from fresh ones and stops before they underflow.
-struct division_race {
-  unsigned side;
+/// Each contender has a matrix of its own. A turn divides the same elements many times, so it starts from fresh ones
+/// and stops before they underflow.
+class division_race {
+ public:
+  explicit division_race(unsigned side) : side_(side) {}
 
-  template <class Race>
-  void operator()(const Race& race) const {
-    const matrices given(side);
+  void run(race& timed) {
+    const matrices given(side_);
     const auto fresh = uploaded(given.a);
-    const auto wanted = uploaded(given.divided());
-    auto a = fresh;
+    std::vector<thrust::device_vector<float>> a(3, fresh);
     auto b = uploaded(given.b);
-    const dim3 squares((side + 31) / 32, (side + 31) / 32);
-    std::vector<contender> field{
-        {"ours", given.bytes(), [&] { given.divide(thrust::cuda::par_nosync, raw(a), raw(b)); }},
-        {"block_per_row", given.bytes(), [&] { block_per_row<<<side, 256>>>(raw(a), raw(b), side); }},
-        {"grid_32x32", given.bytes(), [&] { square_grid<<<squares, dim3(32, 32)>>>(raw(a), raw(b), side); }}};
-    for (const contender& each : field) {
-      a = fresh;
-      each.call();
-      require(a == wanted, each.name);
-    }
-    field.push_back({"fast", given.bytes(),
-                     [&] { given.divide(thrust::cuda::par_nosync, raw(a), raw(b), warpsift::division::fast); }});
-    field.push_back(device_copy(raw(b), b.size() * sizeof(int)));
-    refresh = [&] { a = fresh; };
-    race(field);
+    refresh_ = [&] {
+      for (auto& each : a) each = fresh;
+    };
+    const dim3 squares((side_ + 31) / 32, (side_ + 31) / 32);
+    timed.run({streaming("", given.bytes(), [&] { given.divide(thrust::cuda::par_nosync, raw(a[0]), raw(b)); }),
+               peer("a block a row", given.bytes(), [&] { block_per_row<<<side_, 256>>>(raw(a[1]), raw(b), side_); }),
+               peer("a grid of 32 x 32", given.bytes(), [&] { square_grid<<<squares, dim3(32, 32)>>>(raw(a[2]), raw(b), side_); })},
+              [&] {
+                const auto wanted = uploaded(given.divided());
+                for (const auto& each : a) require(each == wanted, "division");
+              });
   }
 
-  static double seconds(const std::function<void()>& call, int calls) {
+  double seconds(const std::function<void()>& call, int calls) const {
     constexpr int before_underflow = 100;
-    refresh();
+    refresh_();
     return device_seconds(call, std::min(calls, before_underflow)) * calls / std::min(calls, before_underflow);
   }
 
-  static inline std::function<void()> refresh;
+ private:
+  unsigned side_;
+  std::function<void()> refresh_;
 };
 
 const bool divide_registered = [] {
   for (const unsigned side : {16U, 128U, 1000U, 9999U, 10'000U}) {
-    add_race("divide/" + std::to_string(side) + "/gpu", division_race::seconds, division_race{side});
+    const auto row = std::make_shared<division_race>(side);
+    add_race("divide/" + std::to_string(side) + "/gpu", "GB/s",
+             [row](const std::function<void()>& call, int calls) { return row->seconds(call, calls); }, [row](race& timed) { row->run(timed); });
   }
   return true;
 }();

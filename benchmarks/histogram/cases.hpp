@@ -12,7 +12,7 @@ inline constexpr std::array<const char*, 4> byte_kinds{"uniform", "English", "DN
 
 /// 1 GiB.
 inline const std::string& bytes_of_kind(const std::string& kind) {
-  return cached(kind, [&] {
+  return cached_text("bytes " + kind, [&] {
     if (kind == "English") return repeated_to(english(), gib);
     if (kind == "uniform")
       return generated<std::string>(gib, [](std::size_t i) { return static_cast<char>(scrambled(i)); });

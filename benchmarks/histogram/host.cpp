@@ -1,7 +1,6 @@
 // The byte histogram on the host, beside a plain loop.
 #include <warpsift/histogram.hpp>
 
-#include "../support/host.hpp"
 #include "cases.hpp"
 
 namespace bench {
@@ -17,18 +16,15 @@ __attribute__((noinline)) void plain_loop(const unsigned char* bytes, std::size_
 const bool histogram_registered = [] {
   for (const std::string kind : byte_kinds) {
     for (const std::size_t size : {std::size_t{1} << 10, std::size_t{1} << 14, std::size_t{1} << 20, gib}) {
-      const auto setup = [=](const auto& race) {
+      add_race("histogram/" + kind + "/" + size_name(size) + "/one_core", "GB/s", host_seconds, [=](race& timed) {
         const auto* bytes = reinterpret_cast<const unsigned char*>(bytes_of_kind(kind).data());
         const auto amount = static_cast<double>(size);
-        counts one{};
-        counts all{};
+        counts found{};
         counts plain{};
-        race({{"one_core", amount, [&] { warpsift::histogram(thrust::seq, bytes, bytes + size, one.begin()); }},
-              {"all_cores", amount, [&] { warpsift::histogram(thrust::omp::par, bytes, bytes + size, all.begin()); }},
-              {"plain_loop", amount, [&] { plain_loop(bytes, size, plain); }}});
-        require(one == plain && all == plain, "histogram");
-      };
-      add_race("histogram/" + kind + "/" + size_name(size) + "/host", host_seconds, setup, size == gib ? 3 : 15);
+        timed.run({ours("", amount, {{"core_memory", amount}}, [&] { warpsift::histogram(thrust::seq, bytes, bytes + size, found.begin()); }),
+                   peer("a plain loop", amount, [&] { plain_loop(bytes, size, plain); })},
+                  [&] { require(found == plain, "histogram"); });
+      });
     }
   }
   return true;

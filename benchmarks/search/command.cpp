@@ -1,63 +1,14 @@
 // The whole command, from start to exit, on files in the page cache. `warpsift`, its peers and GNU `time` must be on
 // the path; the files go to TMPDIR.
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
-#include <sstream>
+#include <set>
 
 #include "../support/english.hpp"
 #include "../support/race.hpp"
+#include "../support/work_folder.hpp"
 #include "genome.hpp"
 
 namespace bench {
 namespace {
-
-class work_folder {
- public:
-  work_folder() : path_(std::filesystem::temp_directory_path() / ("warpsift-benchmark-" + std::to_string(::getpid()))) {
-    std::filesystem::create_directory(path_);
-  }
-
-  ~work_folder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  work_folder(const work_folder&) = delete;
-  work_folder& operator=(const work_folder&) = delete;
-
-  /// `write(std::ostream&)` is called unless the file is there.
-  template <class Write>
-  void provide(const std::string& name, const Write& write) const {
-    if (std::filesystem::exists(path_ / name)) return;
-    std::ofstream out(path_ / name, std::ios::binary);
-    write(out);
-    require(out.flush().good(), "cannot write " + name);
-    ::sync();
-  }
-
-  [[nodiscard]] std::string content(const std::string& name) const {
-    std::ostringstream all;
-    all << std::ifstream(path_ / name, std::ios::binary).rdbuf();
-    return all.str();
-  }
-
-  /// Leaves the output in `name`, and the peak memory in KiB in `name.peak`.
-  void run(const std::string& command, const std::string& name) const {
-    const std::string line =
-        "cd '" + path_.string() + "' && env time -f %M -o " + name + ".peak " + command + " > " + name;
-    require(std::system(line.c_str()) == 0, line + " failed");  // NOLINT(concurrency-mt-unsafe)
-  }
-
- private:
-  std::filesystem::path path_;
-};
-
-const work_folder& files() {
-  static const work_folder folder;
-  return folder;
-}
 
 void write_fasta(std::ostream& out, const std::string& name, std::string_view letters) {
   std::string lines = ">" + name + "\n";
@@ -91,54 +42,90 @@ void provide_inputs(const std::string& text_file) {
   });
 }
 
-/// Shows the seconds (the median of three runs, or one run of the longest jobs) and the peak memory of each command.
-/// They must print the same.
-void add_commands(const std::string& name, const std::string& text_file,
-                  const std::map<std::string, std::string>& commands) {
-  add("command/" + name, [=](benchmark::State& state) {
+struct command {
+  std::string name;
+  std::string line;
+  /// For a peer: whether its output agrees with ours.
+  std::function<bool(const std::string& theirs, const std::string& ours)> agrees = {};
+};
+
+std::vector<std::string> lines_of(const std::string& output) {
+  std::vector<std::string> lines;
+  std::istringstream in(output);
+  for (std::string line; std::getline(in, line);) lines.push_back(line);
+  return lines;
+}
+
+/// ugrep wants a match to begin with the pattern's first letter, so it finds only some of the lines.
+bool is_part_of(const std::string& theirs, const std::string& ours) {
+  const std::vector<std::string> all = lines_of(ours);
+  const std::set<std::string> known(all.begin(), all.end());
+  const std::vector<std::string> some = lines_of(theirs);
+  return !some.empty() && std::all_of(some.begin(), some.end(), [&](const std::string& line) { return known.count(line) != 0; });
+}
+
+/// edlib-aligner draws the first of the best matches, under the positions of its first and last letter.
+bool draws_our_best(const std::string& theirs, const std::string& ours) {
+  for (const std::string& row : lines_of(ours)) {
+    std::istringstream in(row);
+    std::string word;
+    int cost = -1;
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+    if (in >> word >> word >> cost >> word >> start >> end && cost == 0)
+      return theirs.find("(" + std::to_string(start) + " - " + std::to_string(end - 1) + ")") != std::string::npos;
+  }
+  return false;
+}
+
+/// Our own commands must print the same. `copies` is how often a command reads the file.
+void add_commands(const std::string& name, const std::string& text_file, const std::vector<command>& commands, int copies = 1) {
+  add_race("command/" + name, "GB/s", host_seconds, [=](race& timed) {
     provide_inputs(text_file);
-    std::string output;
-    for (const auto& each : commands) {
-      const std::string& label = each.first;
-      if (label == "gpu" && std::getenv("WARPSIFT_NO_GPU") != nullptr) continue;  // NOLINT(concurrency-mt-unsafe)
-      std::vector<double> seconds(name.find("repeats") == std::string::npos && name.find("ten") != 0 ? 3 : 1);
-      for (double& time : seconds) time = host_seconds([&] { files().run(each.second + " " + text_file, label); }, 1);
-      std::sort(seconds.begin(), seconds.end());
-      state.counters[label + "_s"] = seconds[seconds.size() / 2];
-      state.counters[label + "_MiB"] = std::stod(files().content(label + ".peak")) / 1024;
-      if (label == "edlib" || label == "ugrep") continue;  // they report less, or in another form
-      require(output.empty() || output == files().content(label), "the outputs differ");
-      output = files().content(label);
+    const double bytes = copies * files().size(text_file);
+    std::vector<contender> field;
+    for (const command& each : commands) {
+      const auto call = [&] { files().run("env time -f %M -o '" + each.name + ".peak' " + each.line + " " + text_file, each.name + ".out"); };
+      const std::string resource = each.name == "GPU" ? "pcie" : each.name.empty() ? "core_memory" : "host_memory";
+      field.push_back(each.agrees ? peer(each.name, bytes, call) : ours(each.name, bytes, {{resource, bytes}}, call));
     }
-    if (output.empty()) {
-      state.SkipWithError("skipped: no GPU");
-      return;
-    }
-    const auto rows = std::count(output.begin(), output.end(), '\n') - 1;
-    require(rows > 0, "no hit");
-    for ([[maybe_unused]] auto round : state) state.counters["hits"] = static_cast<double>(rows);
-  })->Iterations(1);
+    const auto check = [&] {
+      const std::string output = files().content(commands[0].name + ".out");
+      for (const command& each : commands) {
+        const std::string its = files().content(each.name + ".out");
+        require(each.agrees ? each.agrees(its, output) : its == output, "the output of " + each.line + " differs");
+        timed.note("MiB:" + each.name, std::stod(files().content(each.name + ".peak")) / 1024);
+      }
+      const auto rows = std::count(output.begin(), output.end(), '\n') - (output.rfind("pat_id", 0) == 0 ? 1 : 0);
+      require(rows > 0, "no hit");
+      timed.note("hits", static_cast<double>(rows));
+    };
+    timed.run(field, check, 1.2);
+  });
 }
 
 const bool commands_registered = [] {
-  add_commands("chrX/one_core", "chrX.fa",
-               {{"warpsift", "warpsift search --device cpu -j 1 --strand forward -k 3 -f one.fa"},
-                {"edlib", "edlib-aligner -m HW -k 3 -p one.fa"}});
-  const auto add_pair = [](const std::string& name, const std::string& text_file, const std::string& arguments) {
-    add_commands(
-        name, text_file,
-        {{"cpu", "warpsift search --device cpu " + arguments}, {"gpu", "warpsift search --device gpu " + arguments}});
+  add_commands("chrX/one_23mer/one_core", "chrX.fa",
+               {{"", "warpsift search --device cpu -j 1 --strand forward -k 3 -f one.fa"},
+                {"edlib-aligner", "edlib-aligner -m HW -k 3 -p one.fa", draws_our_best}});
+  for (const std::string k : {"1", "2"}) {
+    add_commands("grep/k" + k + "/one_core", "english.txt",
+                 {{"", "warpsift grep -j 1 -k " + k + " necessary"},
+                  {"tre-agrep", "env LC_ALL=C tre-agrep -" + k + " necessary", std::equal_to<>()},
+                  {"ugrep", "ugrep -a -J1 -Z" + k + " necessary", is_part_of}});
+  }
+  const bool has_gpu = std::getenv("WARPSIFT_NO_GPU") == nullptr;  // NOLINT(concurrency-mt-unsafe): nothing sets variables
+  const auto add_pair = [&](const std::string& name, const std::string& text_file, const std::string& arguments) {
+    std::vector<command> both{{"all cores", "warpsift search --device cpu " + arguments}};
+    if (has_gpu) both.push_back({"GPU", "warpsift search --device gpu " + arguments});
+    add_commands(name, text_file, both);
   };
   add_pair("genome/one_primer", "genome.fa", "-k 3 -p GTGYCAGCMGCCGCGGTAA");
   add_pair("genome/312_guides", "genome.fa", "-k 3 --pam NGG -f guides.fa");
   add_pair("genome/312_guides_with_repeats", "genome.fa", "-k 3 --pam NGG -f repeats.fa");
-  add_commands("ten_genomes/312_guides", "genome.fa",
-               {{"gpu", "warpsift search --device gpu -k 3 --pam NGG -f guides.fa $(yes genome.fa | head -9)"}});
-  for (const std::string k : {"1", "2"}) {
-    add_commands("grep/k" + k, "english.txt",
-                 {{"warpsift", "warpsift grep -j 1 -k " + k + " necessary"},
-                  {"tre_agrep", "env LC_ALL=C tre-agrep -" + k + " necessary"},
-                  {"ugrep", "ugrep -a -J1 -Z" + k + " necessary"}});
+  if (has_gpu) {
+    add_commands("ten_genomes/312_guides", "genome.fa",
+                 {{"GPU", "warpsift search --device gpu -k 3 --pam NGG -f guides.fa $(yes genome.fa | head -9)"}}, 10);
   }
   add_pair("reads/312_guides", "reads.fq", "-k 3 --pam NGG -f guides.fa");
   return true;

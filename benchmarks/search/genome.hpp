@@ -1,4 +1,4 @@
-// The genome, guides and reads of the batch benchmarks.
+// The genome and guides of the batch benchmarks.
 #pragma once
 
 #include <warpsift/search.hpp>
@@ -16,7 +16,7 @@ inline constexpr std::size_t genome_size = 3'100'000'000;
 
 /// The piece of chromosome X over and over, each copy after the first with 1% of its bases drawn anew; or random DNA.
 inline const std::string& genome(const std::string& kind) {
-  return cached(kind, [&] {
+  return cached_text(kind, [&] {
     if (kind == "random") return random_dna(genome_size);
     const std::string& unit = chromosome_x();
     return generated<std::string>(genome_size, [&](std::size_t i) {
@@ -25,15 +25,6 @@ inline const std::string& genome(const std::string& kind) {
       return i >= unit.size() && letter != 'N' && bits >> 32 < 42'949'673 ? "ACGT"[bits & 3] : letter;
     });
   });
-}
-
-/// A record for each copy.
-inline std::vector<std::int64_t> genome_offsets() {
-  std::vector<std::int64_t> offsets;
-  for (std::size_t at = 0; at < genome_size; at += chromosome_x().size())
-    offsets.push_back(static_cast<std::int64_t>(at));
-  offsets.push_back(genome_size);
-  return offsets;
 }
 
 inline warpsift::search_options guide_options(int max_cost, warpsift::metric metric = warpsift::metric::edit) {
@@ -78,18 +69,6 @@ inline const std::vector<std::string>& specific_guides(std::size_t count) {
     guides.resize(count);
     return guides;
   });
-}
-
-/// The same guides with AGG after them, as plain patterns.
-inline std::vector<std::string> plain_23mers(std::size_t count) {
-  std::vector<std::string> patterns = specific_guides(count);
-  for (std::string& pattern : patterns) pattern += "AGG";
-  return patterns;
-}
-
-inline std::string engine_name(warpsift::engine engine) {
-  return std::vector<std::string>{"automatic", "single", "sliced", "seeds", "diagonals"}.at(
-      static_cast<std::size_t>(engine));
 }
 
 }  // namespace bench

@@ -1,4 +1,4 @@
-// Device timing, and the copy that shows what the memory can do.
+// Timing and memory on the GPU.
 #pragma once
 
 #include <thrust/device_vector.h>
@@ -47,7 +47,25 @@ std::vector<T> downloaded(const thrust::device_vector<T>& items) {
   return copy;
 }
 
-/// Room for CUB's scratch, and for a copy of up to 1 GiB.
+/// `size` bytes that begin with `content`.
+class pinned_memory {
+ public:
+  pinned_memory(const std::string& content, std::size_t size) {
+    check(cudaMallocHost(&bytes_, size));
+    content.copy(bytes_, content.size());
+  }
+
+  ~pinned_memory() { static_cast<void>(cudaFreeHost(bytes_)); }
+  pinned_memory(const pinned_memory&) = delete;
+  pinned_memory& operator=(const pinned_memory&) = delete;
+
+  [[nodiscard]] char* get() const { return bytes_; }
+
+ private:
+  char* bytes_ = nullptr;
+};
+
+/// 1 GiB for CUB's scratch.
 inline char* spare_memory() {
   static char* const memory = [] {
     char* allocated = nullptr;
@@ -57,9 +75,9 @@ inline char* spare_memory() {
   return memory;
 }
 
-inline contender device_copy(const void* from, std::size_t bytes) {
-  return {"copy", 2.0 * static_cast<double>(bytes),
-          [=] { check(cudaMemcpyAsync(spare_memory(), from, bytes, cudaMemcpyDeviceToDevice)); }};
+/// A contender of ours that has to move `bytes` through the GPU's memory, and counts them.
+inline contender streaming(const std::string& name, double bytes, const std::function<void()>& call) {
+  return ours(name, bytes, {{"gpu_memory", bytes}}, call);
 }
 
 }  // namespace bench

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -69,7 +70,7 @@ inline const std::string& chromosome_x() {
   return letters;
 }
 
-/// `make()`, computed once for each `key` in a row: Google Benchmark calls a benchmark several times.
+/// `make()`, computed once for each `key` in a row: adjacent rows share their input.
 template <class Make>
 const auto& cached(const std::string& key, const Make& make) {
   static auto& last = *new std::map<std::string, decltype(make())>;  // never destroyed: CUDA may be gone by then
@@ -80,15 +81,9 @@ const auto& cached(const std::string& key, const Make& make) {
   return last.at(key);
 }
 
-/// Shows `amount` an iteration as billions a second.
-inline void report_rate(benchmark::State& state, const std::string& unit, double amount) {
-  state.counters[unit] = benchmark::Counter(amount / 1e9, benchmark::Counter::kIsIterationInvariantRate);
-}
-
-template <class Body>
-benchmark::internal::Benchmark* add(const std::string& name, const Body& body) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark keeps it
-  return benchmark::RegisterBenchmark(name.c_str(), body)->Unit(benchmark::kMillisecond);
+/// Texts are large, so only the last one is kept.
+inline const std::string& cached_text(const std::string& key, const std::function<std::string()>& make) {
+  return cached(key, make);
 }
 
 }  // namespace bench

@@ -10,23 +10,20 @@ namespace {
 
 const bool widening_add_registered = [] {
   for (const std::size_t bytes : size_sweep()) {
-    add_race("widening_add/" + size_name(bytes) + "/gpu", device_seconds, [=](const auto& race) {
+    add_race("widening_add/" + size_name(bytes) + "/gpu", "GB/s", device_seconds, [=](race& timed) {
       const std::size_t count = bytes / 2;
       auto both = uploaded(addends(count));
       const std::int8_t* first = raw(both);
-      thrust::device_vector<int> ours(count);
+      thrust::device_vector<int> sums(count);
       thrust::device_vector<int> theirs(count);
       const auto policy = thrust::cuda::par_nosync;
       const double amount = 6.0 * static_cast<double>(count);
-      race(
-          {{"ours", amount, [&] { warpsift::widening_add(policy, first, first + count, first + count, ours.begin()); }},
-           {"thrust", amount,
-            [&] {
-              thrust::transform(policy, first, first + count, first + count, raw(theirs), cuda::std::plus<int>());
-            }},
-           device_copy(first, bytes)});
-      check_sums(downloaded(ours));
-      require(ours == theirs, "thrust::transform");
+      timed.run({streaming("", amount, [&] { warpsift::widening_add(policy, first, first + count, first + count, sums.begin()); }),
+                 peer("thrust::transform", amount, [&] { thrust::transform(policy, first, first + count, first + count, raw(theirs), cuda::std::plus<int>()); })},
+                [&] {
+                  check_sums(downloaded(sums));
+                  require(sums == theirs, "thrust::transform");
+                });
     });
   }
   return true;

@@ -12,7 +12,8 @@ namespace warpsift {
 ///
 ///     thrust::device_vector<char> memory(warpsift::bigint::scratch_bytes(a_bytes, b_bytes));
 ///     warpsift::arena scratch(thrust::raw_pointer_cast(memory.data()), memory.size());
-///     warpsift::bigint::multiply(thrust::cuda::par_nosync(scratch).on(stream), ...);
+///     const auto policy = thrust::cuda::par_nosync(scratch).on(stream);
+///     warpsift::bigint::multiply(policy, a.begin(), a.end(), b.begin(), b.end(), product.begin());
 class arena {
  public:
   using value_type = char;

@@ -21,9 +21,9 @@ inline constexpr std::uint64_t max_bin_count = std::uint64_t{1} << 31;
 /// `count` bins of equal width over `[lower, upper)`. A sample x is in bin
 /// `floor((x - lower) * count / (upper - lower))`, computed without rounding. NaN and samples outside are not counted.
 ///
-///     warpsift::even_bins(10, 0.0, 1.0)
-///     warpsift::even_bins(2, -32768, 32768)           // the bounds may be of a wider type than the samples
-///     warpsift::even_bins<std::uint64_t>(1024)        // every value of an integer type
+///     const warpsift::even_bins tenths(10, 0.0, 1.0);
+///     const warpsift::even_bins signs(2, -32768, 32768);    // the bounds may be of a wider type than the samples
+///     const warpsift::even_bins<std::uint64_t> coarse(1024);  // every value of an integer type
 template <class Level>
 class even_bins {
   static_assert(std::is_arithmetic_v<Level> && sizeof(Level) <= 8, "warpsift: bounds are numbers of up to 64 bits");

@@ -15,6 +15,8 @@ namespace warpsift {
 /// `a(i, j) = operation(a(i, j), b(i, j))` for each element of `part`, in no set order. Nothing else is read or
 /// written.
 ///
+///     const cuda::std::mdspan a(sums, n, n);
+///     const cuda::std::mdspan b(weights, n, n);
 ///     warpsift::transform_triangle(policy, a, b, warpsift::triangle::upper, cuda::std::plus<float>());
 ///
 /// `a` and `b` are `cuda::std::mdspan`s of one shape and any layout; it is fastest when both are row-major or both
@@ -40,9 +42,9 @@ enum class division : std::uint8_t {
 
 /// `a(i, j) /= b(i, j)` for each element of `part` where `b(i, j) > 0`. The others keep their bits.
 ///
-///     const cuda::std::mdspan sums(sums_pointer, n, n);
-///     const cuda::std::mdspan counts(counts_pointer, n, n);
-///     warpsift::divide_where_positive(thrust::device, sums, counts, warpsift::triangle::lower);
+///     const cuda::std::mdspan a(sums, n, n);
+///     const cuda::std::mdspan b(weights, n, n);
+///     warpsift::divide_where_positive(thrust::device, a, b, warpsift::triangle::lower);
 template <class Policy, class A, class B>
 void divide_where_positive(const Policy& policy, const A& a, const B& b, triangle part,
                            division how = division::exact) {

@@ -3,6 +3,9 @@
 
 #include <warpsift/record_batch.hpp>
 #include <warpsift/search.hpp>
+#if WARPSIFT_HAS_DEVICE
+#include <warpsift/detail/search/device/planes.cuh>
+#endif
 
 #include <memory>
 #include <string>
@@ -45,7 +48,7 @@ struct prepared_access {
 /// A copy of a text from host memory, kept where the policy runs. Copies of it share that memory. A GPU
 /// keeps a text of bytes a second time at two bits a letter, which makes a search for a few DNA patterns faster.
 ///
-///     const warpsift::prepared_text<> genome(thrust::device, records_read_from_a_file);
+///     const warpsift::prepared_text<> genome(thrust::device, file);  // a record_batch
 ///     for (const auto& guides : orders) use(warpsift::search(thrust::device, genome, guides, {3}));
 template <class Symbol = char>
 class prepared_text {

@@ -3,6 +3,9 @@
 
 #include <warpsift/detail/search/stream/driver.hpp>
 #include <warpsift/search.hpp>
+#if WARPSIFT_HAS_DEVICE
+#include <warpsift/detail/search/stream/device_feeder.cuh>
+#endif
 
 #include <functional>
 #include <memory>
@@ -48,7 +51,7 @@ class search_stream {
     const detail::search::text_outlook text{limits.expected_size == 0 ? detail::search::text_outlook::unknown_size : static_cast<detail::i64>(detail::lesser(limits.expected_size, most))};
     const bool best_only = options.report == report::best;
     if (best_only) options.report = report::minima;  // no window knows a long record's lowest cost
-    driver_ = std::make_unique<detail::search::stream_driver<Symbol>>(
+    driver_ = std::make_unique<detail::search::stream_driver<Symbol>>(policy,
         std::make_shared<const detail::search::searcher<Policy>>(
             policy, patterns, options,
             text,

@@ -89,3 +89,24 @@ TEST_CASE("running out of device memory is a cuda_error, and the next call works
                   warpsift::cuda_error);
   CHECK(warpsift::search_count(thrust::device, at.first(), at.last(), at.patterns) == 1);
 }
+
+TEST_CASE("seeds find the same hits with less shared memory") {
+  on_smaller_gpus([] {
+    for (std::uint64_t seed = 0; seed < 15; ++seed) {
+      problem given = batch_problem(seed, 1'000'000);
+      given.options.engine = engine::seeds;
+      check_against_oracle<gpu>(given, seed);
+    }
+  });
+}
+
+TEST_CASE("patterns do without seeds where there is no room for their table") {
+  problem given{{"GATTACAGATTACAGGCCGGCC"}, {"TTGATTACAGATTTACAGGCCGGCCAA"}, {2}};
+  given.options.engine = engine::seeds;
+  const placed_problem<gpu> at(given);
+  odd_allocator allocator;
+  allocator.most_bytes = 1'000'000;
+  const auto hits = warpsift::search(thrust::cuda::par(allocator), at.first(), at.last(), at.patterns, given.options);
+  CHECK(difference(rows_of(hits), expected_rows(given)) == "");
+  CHECK(allocator.live == 0);
+}

@@ -87,3 +87,15 @@ TEST_CASE("sum takes its scratch from the policy's allocator") {
   CHECK(allocator.calls == 1);
   CHECK(allocator.live == 0);
 }
+
+TEST_CASE("a histogram of many bins fits in less shared memory") {
+  constexpr int bins = 50'000;
+  std::vector<int> samples(std::size_t{7} * bins);
+  for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = static_cast<int>(i % bins);
+  const auto placed = gpu::place(samples);
+  test::on_smaller_gpus([&] {
+    auto counts = filled<gpu>(bins, 0U);
+    warpsift::histogram(thrust::device, placed.begin(), placed.end(), warpsift::even_bins(bins, 0, bins), counts.begin());
+    CHECK(gpu::fetch(counts) == std::vector<unsigned>(bins, 7));
+  });
+}

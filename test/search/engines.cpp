@@ -22,6 +22,15 @@ void check_engines(problem given, std::size_t skip) {
   }
 }
 
+warpsift::record_batch<char> batch_of(const problem& given) {
+  warpsift::record_batch<char> batch;
+  for (const std::string& record : given.records) {
+    batch.begin_record();
+    batch.append(record.begin(), record.end());
+  }
+  return batch;
+}
+
 }  // namespace
 
 POLICY_TEST("every engine agrees with the plain dynamic program") {
@@ -69,12 +78,7 @@ POLICY_TEST("prepared patterns and texts give the hits of one call") {
     problem given = batch_problem(seed, 500'000);
     const placed_problem<B> at(given);
     const rows wanted = expected_rows(given);
-    warpsift::record_batch<char> batch;
-    for (const std::string& record : given.records) {
-      batch.begin_record();
-      batch.append(record.begin(), record.end());
-    }
-    const warpsift::prepared_text<> text(B::policy(), batch);
+    const warpsift::prepared_text<> text(B::policy(), batch_of(given));
     const warpsift::prepared_patterns patterns(B::policy(), at.patterns, given.options);
     CHECK(difference(rows_of(warpsift::search(B::policy(), text, at.patterns, given.options)), wanted) == "");
     CHECK(difference(rows_of(patterns.search(B::policy(), text)), wanted) == "");
@@ -86,6 +90,43 @@ POLICY_TEST("prepared patterns and texts give the hits of one call") {
     const char* first = given.records[0].data();
     const warpsift::prepared_text<> read(B::policy(), first, first + given.records[0].size());
     CHECK(difference(rows_of(patterns.search(B::policy(), read)), expected_rows(given)) == "");
+  }
+}
+
+POLICY_TEST("a prepared text gives the plain dynamic program's hits for a few patterns of any length") {
+  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+    CAPTURE(seed);
+    problem given = random_problem(seed + 1000, seed % 20 == 0 ? 8'000'000 : 300'000);
+    given.options.engine = seed % 4 == 0 ? engine::automatic : engine::single;
+    const warpsift::prepared_text<> text(B::policy(), batch_of(given));
+    CHECK(difference(rows_of(warpsift::search(B::policy(), text, {given.letters, given.patterns}, given.options)), expected_rows(given)) == "");
+  }
+}
+
+POLICY_TEST("a prepared text loses no hit at the border of a segment or a stripe") {
+  test::random dice(3);
+  for (const auto& [length, k] : {std::pair{12U, 0}, {16, 1}, {23, 3}, {30, 5}, {40, 8}, {56, 13}}) {
+    problem given{{dice.text(length)}, {""}, {k, warpsift::report::all}};
+    given.options.engine = engine::single;
+    while (given.records[0].size() < 40'000)
+      given.records[0] += dice.edited(given.patterns[0], static_cast<std::size_t>(k)) + dice.text(dice.below(150));
+    const warpsift::prepared_text<> text(B::policy(), batch_of(given));
+    const warpsift::prepared_patterns patterns(B::policy(), {given.letters, given.patterns}, given.options);
+    CHECK(difference(rows_of(patterns.search(B::policy(), text)), expected_rows(given)) == "");
+  }
+}
+
+POLICY_TEST("seeds find a long pattern wherever its edits lie") {
+  test::random dice(4);
+  for (const auto& [length, k] : {std::pair{52U, 6}, {64, 12}, {100, 7}, {150, 30}, {333, 20}}) {
+    problem given{{dice.text(length)}, {}, {k}};
+    given.options.engine = engine::seeds;
+    given.options.pam = length == 100 || length == 150 ? "NGG" : "";
+    for (int copies = 0; copies < 60; ++copies) {
+      const std::string site = dice.edited(given.patterns[0], static_cast<std::size_t>(k)) + "TGG";
+      given.records.push_back(dice.text(dice.below(3)) + (dice.one_in(2) ? site : reverse_complement(site)));
+    }
+    check_against_oracle<B>(given);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 #include <doctest/doctest.h>
 #include <thrust/execution_policy.h>
+#include <warpsift/detail/base/device.cuh>
 
 #include <atomic>
 #include <chrono>
@@ -12,6 +13,20 @@
 #include <vector>
 
 namespace test {
+
+/// Runs `body` with the shared memory of Turing, and with that of Ampere's and Blackwell's desktop GPUs.
+template <class Body>
+void on_smaller_gpus(const Body& body) {
+  struct restore {
+    int before = warpsift::detail::shared_limit;
+    ~restore() { warpsift::detail::shared_limit = before; }
+  } const guard;
+  for (const int kib : {64, 99}) {
+    CAPTURE(kib);
+    warpsift::detail::shared_limit = kib << 10;
+    body();
+  }
+}
 
 class stream {
  public:

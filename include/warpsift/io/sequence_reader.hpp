@@ -17,14 +17,18 @@ struct read_options {
   std::function<void(std::uint64_t)> on_progress = nullptr;
 };
 
-/// Reads a FASTA or FASTQ file, plain or compressed with gzip or zstd; `-` is standard input. For each record it calls
+/// Reads a FASTA or FASTQ file, plain or compressed with gzip or zstd; `-` is standard input.
 ///
-///     handler.begin_record(std::string_view id);            // the header's first word
-///     handler.append(const char* first, const char* last);  // any number of times
+///     struct counter {
+///       void begin_record(std::string_view id) { std::cout << id << '\n'; }  // the header's first word
+///       void append(const char* first, const char* last) { letters += last - first; }  // any number of times
+///       std::int64_t letters = 0;
+///     } handler;
+///     warpsift::io::read_sequences("genome.fa.gz", handler);
 ///
-/// on the caller's thread, or `handler.append(const record_batch<char>&)` for many at once if the handler has that.
-/// So a `search_stream<char>` is a handler. Throws `io_error` or `format_error`, naming the file and the line; the
-/// handler may by then have seen part of the file.
+/// The handler is called on the caller's thread, with `append(const record_batch<char>&)` for many records at once if
+/// it has that. So a `search_stream<char>` is a handler. Throws `io_error` or `format_error`, naming the file and the
+/// line; the handler may by then have seen part of the file.
 template <class Handler>
 void read_sequences(const std::string& path, Handler& handler, const read_options& options = {}) {
   constexpr std::size_t most_threads = 16;

@@ -13,6 +13,7 @@ namespace warpsift::io {
 
 /// Each call adds a field.
 ///
+///     warpsift::io::tsv_row row;
 ///     row.text(name).number(start).write_to(output);
 class tsv_row {
  public:

@@ -7,6 +7,7 @@
 #include <cuda_runtime.h>
 #include <thrust/system/cuda/detail/util.h>
 
+#include <atomic>
 #include <string>
 #include <utility>
 
@@ -93,8 +94,13 @@ struct block_shape {
   i64 shared_bytes;
 };
 
+/// Tests lower this to take the paths of a smaller GPU.
+inline std::atomic<int> shared_limit{1 << 30};
+
 /// The most shared memory that a block can have.
-inline i64 shared_capacity() { return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
+inline i64 shared_capacity() {
+  return detail::lesser(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin), shared_limit.load());
+}
 
 template <class Kernel>
 void allow_shared(Kernel kernel, i64 bytes) {

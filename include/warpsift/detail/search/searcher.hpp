@@ -26,7 +26,6 @@ inline constexpr i64 no_limit = std::numeric_limits<i64>::max();
 ///     home()                                       -1 for the host, or the current GPU
 ///     keep(policy, host_items, count)              a lasting copy where the policy runs
 ///     planes_of(policy, kept_symbols, count)       what else makes a prepared text fast, or null
-///     feeder()                                     how a stream copies and pins its text
 ///     compiled()                                   the compiled_search
 ///     hits(text, size, records)                    a hit_list
 ///     count(text, size, records)                   how many hits there are

@@ -7,26 +7,29 @@
 
 namespace warpsift::detail::search {
 
-/// What one step tells about a word's 64 cells.
+/// What one step tells about a word's cells.
+template <class Word>
 struct word_step {
-  u64 level;        ///< cells that cost the same as their upper left neighbour
-  u64 across_plus;  ///< cells that cost one more than their left neighbour
-  int carry;        ///< the bottom cell minus its left neighbour
+  Word level;        ///< cells that cost the same as their upper left neighbour
+  Word across_plus;  ///< cells that cost one more than their left neighbour
+  int carry;         ///< the bottom cell minus its left neighbour
 };
 
 /// Moves one word to the next column. `plus` and `minus` mark the cells that cost one more and one less than the
 /// cell above; `carry` comes from the word above.
-WARPSIFT_HOST_DEVICE inline word_step advance_word(u64& plus, u64& minus, u64 matches, int carry) {
-  const u64 falls_above = carry < 0 ? 1 : 0;
-  const u64 rises_above = carry > 0 ? 1 : 0;
-  const u64 seeds = matches | falls_above;
-  const u64 level = (((seeds & plus) + plus) ^ plus) | seeds | minus;
-  const u64 across_plus = minus | ~(level | plus);
-  const u64 across_minus = plus & level;
-  const u64 above_plus = across_plus << 1 | rises_above;
+template <class Word>
+WARPSIFT_HOST_DEVICE word_step<Word> advance_word(Word& plus, Word& minus, Word matches, int carry) {
+  constexpr int top = 8 * sizeof(Word) - 1;
+  const Word falls_above = carry < 0 ? 1 : 0;
+  const Word rises_above = carry > 0 ? 1 : 0;
+  const Word seeds = matches | falls_above;
+  const Word level = (((seeds & plus) + plus) ^ plus) | seeds | minus;
+  const Word across_plus = minus | ~(level | plus);
+  const Word across_minus = plus & level;
+  const Word above_plus = across_plus << 1 | rises_above;
   plus = across_minus << 1 | falls_above | ~(level | above_plus);
   minus = level & above_plus;
-  return {level, across_plus, static_cast<int>(across_plus >> 63) - static_cast<int>(across_minus >> 63)};
+  return {level, across_plus, static_cast<int>(across_plus >> top) - static_cast<int>(across_minus >> top)};
 }
 
 /// The `plus` bits of a word before any text: row i costs i.
@@ -34,20 +37,27 @@ WARPSIFT_HOST_DEVICE inline u64 first_column(const query& pattern, int word) {
   return word == 0 ? ~u64{0} << pattern.spare_bits() : ~u64{0};
 }
 
-/// The column of a pattern of one word, in registers.
+/// The column of a pattern that fits in a `Word`, in registers.
+template <class Word>
 class short_column {
  public:
-  WARPSIFT_HOST_DEVICE explicit short_column(const query& pattern)
-      : plus_(first_column(pattern, 0)), cost_(pattern.length) {}
+  static constexpr bool is_short = true;
 
-  WARPSIFT_HOST_DEVICE void advance(const u64* matches) { cost_ += advance_word(plus_, minus_, *matches, 0).carry; }
+  WARPSIFT_HOST_DEVICE explicit short_column(const query& pattern)
+      : plus_(last_rows(first_column(pattern, 0))), cost_(pattern.length) {}
+
+  WARPSIFT_HOST_DEVICE void advance(const u64* matches) {
+    cost_ += search::advance_word(plus_, minus_, last_rows(*matches), 0).carry;
+  }
 
   [[nodiscard]] WARPSIFT_HOST_DEVICE int cost() const { return cost_; }
   [[nodiscard]] WARPSIFT_HOST_DEVICE static bool hopeless() { return false; }
 
  private:
-  u64 plus_;
-  u64 minus_ = 0;
+  WARPSIFT_HOST_DEVICE static Word last_rows(u64 rows) { return static_cast<Word>(rows >> (word_bits - 8 * sizeof(Word))); }
+
+  Word plus_;
+  Word minus_ = 0;
   int cost_;
 };
 
@@ -55,6 +65,8 @@ class short_column {
 /// (Ukkonen's cut-off), and those above cannot reach the last row in the columns that are left.
 class long_column {
  public:
+  static constexpr bool is_short = false;
+
   [[nodiscard]] WARPSIFT_HOST_DEVICE static i64 workspace_words(int pattern_words) { return 2 * i64{pattern_words}; }
 
   /// `columns` is the most that `advance` will be called.

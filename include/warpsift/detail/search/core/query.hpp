@@ -4,6 +4,8 @@
 #include <warpsift/alphabet.hpp>
 #include <warpsift/detail/base/iterator.hpp>
 
+#include <cuda/std/bit>
+
 namespace warpsift::detail::search {
 
 inline constexpr int word_bits = 64;
@@ -122,9 +124,24 @@ class strand_view {
     return byte_class_[symbol_at(position) & 0xff];
   }
 
+  /// For contiguous bytes: the symbols from `position` on, the first in the low byte. It reads only inside the record.
+  [[nodiscard]] WARPSIFT_HOST_DEVICE u64 eight_bytes_at(i64 position) const {
+    const u8* first = text_ + origin_ + position * step_ - (query_.backward ? 7 : 0);
+    const auto skipped = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(first) % 8);
+    u64 bytes = 0;
+    if (skipped == 0 || (position >= 7 && position + 15 <= size_)) {
+      const auto* words = reinterpret_cast<const u64*>(first - skipped);
+      bytes = skipped == 0 ? words[0] : words[0] >> 8 * skipped | words[1] << (64 - 8 * skipped);
+    } else {
+      for (int i = 0; i < 8; ++i) bytes |= u64{first[i]} << 8 * i;
+    }
+    return query_.backward ? ::cuda::std::byteswap(bytes) : bytes;
+  }
+
   /// The rows that match the symbol at `position`.
-  [[nodiscard]] WARPSIFT_HOST_DEVICE const u64* matches(i64 position) const {
-    const u64 symbol = symbol_at(position);
+  [[nodiscard]] WARPSIFT_HOST_DEVICE const u64* matches(i64 position) const { return matches_of(symbol_at(position)); }
+
+  [[nodiscard]] WARPSIFT_HOST_DEVICE const u64* matches_of(u64 symbol) const {
     if constexpr (sizeof(value_t<Text>) == 1) {
       return table_ + i64{byte_class_[symbol]} * query_.words;
     } else {

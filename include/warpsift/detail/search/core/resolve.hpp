@@ -26,39 +26,84 @@ struct ignore_hits {
   WARPSIFT_HOST_DEVICE void operator()(i64 /*end*/, int /*cost*/) const {}
 };
 
+/// Moves a column over `count` symbols, and calls `each(index, cost)` after each.
+template <class Text, class Column, class Each>
+WARPSIFT_HOST_DEVICE void advance_over(const strand_view<Text>& strand, Column& column, i64 from, int count, Each& each) {
+  int i = 0;
+#ifdef __CUDA_ARCH__  // a warp's threads read far apart, so each of its loads takes as long as 32
+  if constexpr (Column::is_short && std::is_same_v<Text, const u8*>) {
+    for (; i + 8 <= count; i += 8) {
+      const u64 bytes = strand.eight_bytes_at(from + i);
+#pragma unroll
+      for (int j = 0; j < 8; ++j) {
+        column.advance(strand.matches_of(bytes >> 8 * j & 0xff));
+        each(i + j, column.cost());
+      }
+    }
+  }
+#pragma unroll 1
+#endif
+  for (; i < count && !column.hopeless(); ++i) {
+    column.advance(strand.matches(from + i));
+    each(i, column.cost());
+  }
+}
+
+/// How the cost, capped at k + 1, moves over up to 32 symbols. Noting that first and looking for hits afterwards keeps
+/// branches out of the loop over the symbols, and a GPU's threads together.
+struct cost_steps {
+  static constexpr int most = 32;
+
+  int cap;
+  int cost;
+  u32 changes = 0;
+  u32 rises = 0;
+
+  WARPSIFT_HOST_DEVICE void operator()(int index, int exact) {
+    const int next = detail::lesser(exact, cap);
+    changes |= (next != cost ? 1U : 0U) << index;
+    rises |= (next > cost ? 1U : 0U) << index;
+    cost = next;
+  }
+};
+
 /// Follows the cost over `ends` and calls `found(end, cost)` for each hit. `column` stands before symbol `from`.
 template <class Text, class Column, class Found>
 WARPSIFT_HOST_DEVICE walk_result follow_costs(const strand_view<Text>& strand, Column column, i64 from, interval ends,
                                               const query_set& set, const Found& found) {
   const int k = set.max_cost;
-  for (i64 position = from; position < ends.begin - 1 && !column.hopeless(); ++position) {
-    column.advance(strand.matches(position));
-  }
-  walk_result result;
+  const ignore_hits ignored;
+  search::advance_over(strand, column, from, static_cast<int>(ends.begin - 1 - from), ignored);
   int cost = detail::lesser(column.cost(), k + 1);
-  const auto leave_upwards = [&](i64 end) {
-    if (result.last == trend::falling) found(end, cost);
-    if (result.last != trend::flat) return;
-    result.open_end = end;
-    result.open_cost = cost;
-  };
-  for (i64 end = ends.begin; end < ends.end; ++end) {
-    column.advance(strand.matches(end - 1));
-    const int next = detail::lesser(column.cost(), k + 1);
-    if (next > cost && end > ends.begin && !set.every_end) leave_upwards(end - 1);
-    if (next > k) {
-      result.last = trend::above;
-      if (column.hopeless()) return result;
-    } else if (next != cost || next == 0) {  // nothing lies below zero, so it was entered downwards
-      result.last = next > cost ? trend::rising : trend::falling;
+  walk_result result;
+  // One more end than is asked for tells whether the last is left upwards. A record's end counts as a rise.
+  const i64 beyond = set.every_end ? ends.end : ends.end + 1;
+  for (i64 first = ends.begin; first < beyond; first += cost_steps::most) {
+    const auto count = static_cast<int>(detail::lesser<i64>(beyond - first, cost_steps::most));
+    const int readable = first + count > strand.size() + 1 ? count - 1 : count;
+    cost_steps steps{k + 1, cost};
+    search::advance_over(strand, column, first - 1, readable, steps);
+    if (readable < count) steps(readable, k + 1);
+    u32 events = steps.changes | (first == ends.begin ? 1U : 0U);
+    for (int at = -1; at < count;) {
+      const bool next_counts = set.every_end && cost <= k;
+      at = next_counts ? at + 1 : ::cuda::std::countr_zero(events);
+      if (at >= count) break;
+      events &= ~(1U << at);
+      const i64 end = first + at;
+      const int next = cost + 2 * static_cast<int>(steps.rises >> at & 1) - static_cast<int>(steps.changes >> at & 1);
+      const bool leaves = !set.every_end && next > cost && end > ends.begin;
+      if (leaves && result.last == trend::flat) result = {trend::flat, end - 1, cost};
+      if (set.every_end ? next <= k : leaves && result.last == trend::falling) {
+        found(set.every_end ? end : end - 1, set.every_end ? next : cost);
+      }
+      if (end < ends.end && (next > k || next != cost || next == 0)) {  // nothing lies below zero, so that was a fall
+        result.last = next > k ? trend::above : next > cost ? trend::rising : trend::falling;
+      }
+      cost = next;
     }
-    cost = next;
-    if (set.every_end && cost <= k) found(end, cost);
+    if (column.hopeless()) break;
   }
-  if (set.every_end || cost > k) return result;
-  const bool record_ends = ends.end > strand.size();
-  if (!record_ends) column.advance(strand.matches(ends.end - 1));
-  if (record_ends || column.cost() > cost) leave_upwards(ends.end - 1);
   return result;
 }
 
@@ -86,7 +131,10 @@ WARPSIFT_HOST_DEVICE walk_result walk(const strand_view<Text>& strand, interval 
   }
   const query& pattern = strand.pattern();
   const i64 from = detail::greater<i64>(0, ends.begin - 1 - pattern.length - set.max_cost);
-  if (pattern.words == 1) return search::follow_costs(strand, short_column(pattern), from, ends, set, found);
+#ifdef __CUDA_ARCH__  // where a word of 64 bits takes twice as long
+  if (pattern.length <= 32) return search::follow_costs(strand, short_column<u32>(pattern), from, ends, set, found);
+#endif
+  if (pattern.words == 1) return search::follow_costs(strand, short_column<u64>(pattern), from, ends, set, found);
   const long_column column(pattern, set.max_cost, ends.end - from, memory);
   return search::follow_costs(strand, column, from, ends, set, found);
 }

@@ -75,7 +75,7 @@ class trace_band {
   }
 
   WARPSIFT_HOST_DEVICE int fill(u64& plus, u64& minus, u64 matches, int carry, i64 at) {
-    const word_step step = advance_word(plus, minus, matches, carry);
+    const word_step<u64> step = advance_word(plus, minus, matches, carry);
     const u64 diagonal = matches | ~step.level;
     steps_[2 * at] = diagonal;
     steps_[2 * at + 1] = matches | (step.across_plus & ~diagonal);

@@ -55,13 +55,14 @@ void clear_marked(const candidate_cells& cells, int kinds, i64 words, cudaStream
   detail::fill_bytes_async(cells.marked_count, 0, 1, stream);
 }
 
-/// Hands a warp the set bits in its share of the marked words. Few words are spread over many warps.
+/// Hands a warp the set bits in its share of the marked words. Few words are spread thin, but over no more
+/// warps than keep the schedulers busy.
 class bit_walker {
  public:
   __device__ bit_walker(const candidate_cells& cells, const u32* bitmaps) : marked_(cells.marked), bitmaps_(bitmaps) {
     const i64 warps = thread_count() / warp_lanes;
     const i64 lane = threadIdx.x % warp_lanes;
-    const i64 lanes = detail::clamped<i64>(divide_up(*cells.marked_count, warps), 1, warp_lanes);
+    const i64 lanes = detail::clamped<i64>(divide_up(3 * i64{*cells.marked_count}, warps), 1, warp_lanes);
     count_ = lane < lanes ? *cells.marked_count : 0;
     step_ = warps * lanes;
     next_ = thread_rank() / warp_lanes * lanes + lane;

@@ -107,8 +107,8 @@ inline i64 read_count(const search_state* state, cudaStream_t stream) {
 class site_finder {
  public:
   template <class Policy>
-  site_finder(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text, lifetime life)
-      : search_(patterns, options, device_costs(), text), set_(search_.host_view()), scanner_(search_) {
+  site_finder(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text, lifetime life, const back_end_costs& costs = device_costs())
+      : search_(patterns, options, costs, text), set_(search_.host_view()), scanner_(search_) {
     tables_ = detail::upload_tables(policy, life, [&](const auto& place) {
       set_.queries = place(search_.queries);
       set_.match_words = place(search_.match_words);

@@ -10,12 +10,14 @@
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
+#include <cstring>
 #include <limits>
 
 namespace warpsift::detail::search {
 WARPSIFT_DEVICE_ABI_BEGIN
 
 inline constexpr int order_threads = 128;
+inline constexpr i64 few_hits = 2048;
 inline constexpr i64 unused_slot = std::numeric_limits<i64>::max();  // as a start, it sorts after every hit
 
 struct in_result_order {
@@ -36,7 +38,7 @@ struct order_job {
   cigar_run* unordered_runs;
   i64* cigar_offsets;
   hit* hits;
-  cigar_run* runs;
+  cigar_run* runs;  ///< follow the hits
   u8* cub_memory;
   std::size_t cub_bytes;
 
@@ -54,7 +56,7 @@ struct order_job {
         runs(memory.take<cigar_run>(slots * runs_per_hit)),
         cub_memory(nullptr),
         cub_bytes(0) {
-    if (slots == 0) return;
+    if (slots <= few_hits) return;
     cub_bytes = detail::greater(sort(nullptr), add_up_runs(nullptr));
     cub_memory = memory.take<u8>(static_cast<i64>(cub_bytes));
   }
@@ -112,12 +114,36 @@ __global__ void __launch_bounds__(order_threads) finish_kernel(const resolve_job
   }
 }
 
+/// For a few hits, in place of a sort, a prefix sum and `finish_kernel`: a warp compares its hit with all others.
+template <class = void>
+__global__ void __launch_bounds__(order_threads) rank_kernel(const resolve_job found, const order_job job) {
+  const i64 slot = thread_rank() / warp_lanes;
+  if (slot >= job.slots || job.placed[slot].start == unused_slot) return;
+  const placed_hit placed = job.placed[slot];
+  const unsigned lane = threadIdx.x % warp_lanes;
+  u64 before = 0;  // hits in the low half, and their runs in the high one
+#pragma unroll 4
+  for (i64 i = lane; i < job.slots; i += warp_lanes) {
+    const placed_hit other = job.placed[i];
+    if (other < placed) before += u64{other.runs} << 32 | 1;
+  }
+  for (int apart = 1; apart < warp_lanes; apart *= 2) before += __shfl_xor_sync(all_lanes, before, apart);
+  const auto offset = static_cast<i64>(before >> 32);
+  if (lane == 0) job.hits[static_cast<u32>(before)] = finished(placed, found.layout, found.set, offset);
+  for (u32 i = lane; i < placed.runs; i += warp_lanes) job.runs[offset + i] = job.unordered_runs[placed.slot + i];
+}
+
 template <class Text>
 void order_hits(const Text& text, const resolve_job& found, const order_job& job, cudaStream_t stream) {
   if (job.slots == 0) return;
   const auto threads = static_cast<unsigned>(detail::lesser<i64>(job.trace_threads, order_threads));
   detail::launch(trace_kernel<Text>, static_cast<unsigned>(job.trace_threads / threads), threads, stream, text, found,
                  job);
+  if (job.slots <= few_hits) {
+    const auto blocks = static_cast<unsigned>(divide_up(job.slots * warp_lanes, order_threads));
+    detail::launch(rank_kernel<>, blocks, order_threads, stream, found, job);
+    return;
+  }
   job.sort(stream);
   job.add_up_runs(stream);
   detail::launch(finish_kernel<>, grid_for(job.slots, order_threads), order_threads, stream, found, job);
@@ -126,11 +152,23 @@ void order_hits(const Text& text, const resolve_job& found, const order_job& job
 /// Waits for the stream and copies the first `count` hits to the host.
 inline hit_list download_hits(const order_job& job, i64 count, cudaStream_t stream) {
   if (count == 0) return {};
-  hit_arrays arrays{frozen_array<hit>(static_cast<std::size_t>(count)), {}};
-  detail::download(arrays.hits.begin(), job.hits, count, stream);
+  // While they are small, one copy of both arrays whole takes less time than waiting twice.
+  const auto* first = reinterpret_cast<const u8*>(job.hits);
+  const i64 bytes = reinterpret_cast<const u8*>(job.runs + job.slots * job.runs_per_hit) - first;
+  const frozen_array<u8> both(bytes <= 128 << 10 ? static_cast<std::size_t>(bytes) : 0);
+  if (both.size() != 0) detail::download(both.begin(), first, bytes, stream);
+  const auto fetch = [&](const auto* from, u64 size) {
+    frozen_array<value_t<decltype(from)>> items(size);
+    if (both.size() == 0) {
+      detail::download(items.begin(), from, static_cast<i64>(size), stream);
+    } else if (size != 0) {
+      std::memcpy(items.begin(), both.begin() + (reinterpret_cast<const u8*>(from) - first), size * sizeof(*from));
+    }
+    return items;
+  };
+  hit_arrays arrays{fetch(job.hits, static_cast<u64>(count)), {}};
   const hit& last = arrays.hits.end()[-1];
-  arrays.runs = frozen_array<cigar_run>(last.cigar_offset + last.cigar_size);
-  detail::download(arrays.runs.begin(), job.runs, static_cast<i64>(arrays.runs.size()), stream);
+  arrays.runs = fetch(job.runs, last.cigar_offset + last.cigar_size);
   return hit_list(std::move(arrays));
 }
 

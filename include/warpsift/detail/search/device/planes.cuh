@@ -128,7 +128,7 @@ __global__ void __launch_bounds__(plane_threads)
   }
 }
 
-template <class Unused = void>
+template <class Unused>
 class striped_planes final : public text_planes {
  public:
   /// `text` is on the device. Waits for the policy's stream.

@@ -99,7 +99,7 @@ __device__ void resolve_cell(const Text& text, const resolve_job& job, i64 word,
 }
 
 template <class Text>
-__global__ void __launch_bounds__(resolve_threads) resolve_kernel(Text text, const resolve_job job) {
+__global__ void __launch_bounds__(resolve_threads, 5) resolve_kernel(Text text, const __grid_constant__ resolve_job job) {
   __shared__ ::cuda::std::array<warp_queue<i64>::storage, resolve_threads / warp_lanes> storage;
   if (job.state->bad_offsets != 0) return;
   warp_queue<i64> cells(storage[threadIdx.x / warp_lanes]);

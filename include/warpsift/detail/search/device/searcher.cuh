@@ -1,28 +1,30 @@
 // Search on the device for callers that wait: sizes the scratch, and brings the hits to the host.
 #pragma once
 
-#include <warpsift/detail/search/device/feeder.cuh>
 #include <warpsift/detail/search/device/finder.cuh>
 #include <warpsift/detail/search/device/order.cuh>
-#include <warpsift/detail/search/device/planes.cuh>
 
 #include <optional>
 
 namespace warpsift::detail::search {
+
+WARPSIFT_DEVICE_ABI_BEGIN
+template <class Unused>
+class striped_planes;  // in planes.cuh, which only prepared.hpp includes
+WARPSIFT_DEVICE_ABI_END
 
 template <class Policy>
 class searcher<Policy, on_device> {
  public:
   searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text,
            lifetime life)
-      : searcher(policy, std::make_shared<site_finder>(policy, patterns, options, text, life)) {}
+      : searcher(policy, finder_for(policy, patterns, options, text, life)) {}
 
   searcher(const Policy& policy, const std::shared_ptr<const void>& tables)
       : policy_(policy), finder_(std::static_pointer_cast<const site_finder>(tables)) {}
 
   [[nodiscard]] static int home() { return current_device(); }
   [[nodiscard]] std::shared_ptr<const void> tables() const { return finder_; }
-  [[nodiscard]] static device_feeder feeder() { return {}; }
   [[nodiscard]] const compiled_search& compiled() const { return finder_->compiled(); }
 
   template <class T>
@@ -33,7 +35,7 @@ class searcher<Policy, on_device> {
   }
 
   [[nodiscard]] static std::shared_ptr<const text_planes> planes_of(const Policy& policy, const u8* text, i64 size) {
-    return size == 0 ? nullptr : std::make_shared<striped_planes<>>(policy, text, size);
+    return size == 0 ? nullptr : std::make_shared<striped_planes<std::conditional_t<true, void, Policy>>>(policy, text, size);
   }
 
   template <class Text, class Records>
@@ -51,20 +53,37 @@ class searcher<Policy, on_device> {
   [[nodiscard]] std::optional<hit_list> hits_in_window(const Symbol* text, const text_layout& window, i64 limit) const {
     const bool may_shrink = window.owned.size() > 1024;
     check(cudaSetDevice(device_), "choosing the GPU");  // a stream calls this on a thread of its own
-    try {
+    return unless_out_of_memory(may_shrink, [&] {
       const scratch memory = detail::allocate_scratch(policy_, window.size * i64{sizeof(Symbol)}, lifetime::call);
       auto* on_device = reinterpret_cast<Symbol*>(memory.get());
       detail::copy_async(on_device, text, window.size, detail::stream_of(policy_));
       return hits_up_to(static_cast<const Symbol*>(on_device), window.size, window, limit);
-    } catch (const cuda_error& cause) {
-      if (!may_shrink || cause.code() != cudaErrorMemoryAllocation) throw;
-    } catch (const std::bad_alloc&) {
-      if (!may_shrink) throw;
-    }
-    return std::nullopt;
+    });
   }
 
  private:
+  /// What `attempt` returns; or an empty one of its kind if it runs out of memory and `may_fail`.
+  template <class Attempt>
+  static auto unless_out_of_memory(bool may_fail, const Attempt& attempt) -> decltype(attempt()) {
+    try {
+      return attempt();
+    } catch (const cuda_error& cause) {
+      if (!may_fail || cause.code() != cudaErrorMemoryAllocation) throw;
+    } catch (const std::bad_alloc&) {
+      if (!may_fail) throw;
+    }
+    return {};
+  }
+
+  /// A table of seeds takes megabytes. Where there is no room for it, the other engines do without.
+  static std::shared_ptr<site_finder> finder_for(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text, lifetime life) {
+    back_end_costs costs = device_costs();
+    const auto make = [&] { return std::make_shared<site_finder>(policy, patterns, options, text, life, costs); };
+    if (auto finder = unless_out_of_memory(true, make)) return finder;
+    costs.seeds.build = HUGE_VAL;
+    return make();
+  }
+
   struct sites_found {
     scratch memory;
     resolve_job job;
@@ -86,8 +105,9 @@ class searcher<Policy, on_device> {
   template <class Text, class Records>
   [[nodiscard]] std::optional<hit_list> hits_up_to(const Text& text, i64 size, const Records& division,
                                                    i64 limit) const {
-    // Beyond this many hits, tracing and copying them costs far more than finding them a second time.
-    constexpr i64 first_capacity = i64{4} << 20;
+    // More hits than this are found a second time, which costs less than tracing and copying them. Reads often have
+    // one each.
+    const i64 first_capacity = detail::greater(i64{4} << 20, search::record_count(division) / 4 * 5);
     const i64 capacity =
         detail::lesser(detail::lesser(size, first_capacity) * compiled().query_count(), first_capacity);
     sites_found found = find(text, size, division, capacity);

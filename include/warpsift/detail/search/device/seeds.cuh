@@ -11,7 +11,7 @@ WARPSIFT_DEVICE_ABI_BEGIN
 
 inline constexpr int tile_blocks = 64;
 inline constexpr int tile_margin = seed_margin_blocks * word_bits;
-inline constexpr int tile_positions = tile_blocks * word_bits - 2 * tile_margin;
+inline constexpr int most_tile_positions = tile_blocks * word_bits - 2 * tile_margin;
 inline constexpr int most_seed_warps = 32;
 
 struct entry_check {
@@ -84,7 +84,7 @@ class warp_lookups {
     constexpr int in_flight = 4;
     __syncwarp();
 #pragma unroll 1
-    for (int first = lane(); first < tile_blocks * 4; first += in_flight * warp_lanes) {
+    for (int first = lane(); first - lane() < blocks() * 4; first += in_flight * warp_lanes) {
       ::cuda::std::array<uint4, in_flight> quads;
 #pragma unroll
       for (int i = 0; i < in_flight; ++i)
@@ -99,15 +99,16 @@ class warp_lookups {
     if (lane() == 0) codes_[tile_blocks] = {};
     __syncwarp();
 #pragma unroll 1
-    for (int i = lane(); table_.pam_length > 0 && i < 2 * tile_blocks; i += warp_lanes) table_.find_pams(&codes_[i / 2], i % 2);
+    for (int i = lane(); table_.pam_length > 0 && i < 2 * blocks(); i += warp_lanes) table_.find_pams(&codes_[i / 2], i % 2);
     __syncwarp();
   }
 
   __device__ void scan(const word_filter& filter, const u32* filter_copy) {
     constexpr int run = warp_lanes;
 #pragma unroll 1
-    for (int first = tile_margin + lane() * run; first < tile_margin + tile_blocks * word_bits; first += run * warp_lanes) {
-      const bool inside = first < tile_margin + tile_positions;
+    for (int done = 0; done < positions(); done += run * warp_lanes) {
+      const int first = tile_margin + done + lane() * run;
+      const bool inside = first < tile_margin + positions();
       const u32 passed = inside ? filter.test(filter_copy, codes_, first) : 0;
       for (int place = 0; place < table_.place_count; ++place) {
         u32 wanted = inside ? passed & table_.with_pam(codes_, place, first) : 0;
@@ -123,6 +124,11 @@ class warp_lookups {
 
  private:
   __device__ static int lane() { return static_cast<int>(threadIdx.x % warp_lanes); }
+
+  [[nodiscard]] __device__ int positions() const { return static_cast<int>(job_.segments.length); }
+
+  /// With the margins and one more, from which the last one's PAMs are read.
+  [[nodiscard]] __device__ int blocks() const { return min(tile_blocks, (positions() + 2 * tile_margin) / word_bits + 1); }
 
   __device__ void look_up() {
     u32 mine = 0;
@@ -165,7 +171,7 @@ __global__ void __launch_bounds__(most_seed_warps* warp_lanes)
   __syncthreads();
   seed_tile& own = reinterpret_cast<seed_tile*>(seed_memory + filter.size / 4)[threadIdx.x / warp_lanes];
   for (i64 tile = blockIdx.x + i64{threadIdx.x / warp_lanes} * gridDim.x; tile < job.segments.count; tile += thread_count() / warp_lanes) {
-    warp_lookups work(own, table, job, job.segments.origin + tile * tile_positions - tile_margin);
+    warp_lookups work(own, table, job, job.segments.origin + tile * job.segments.length - tile_margin);
     work.load(text);
     work.scan(filter, reinterpret_cast<const u32*>(seed_memory));
   }
@@ -173,12 +179,17 @@ __global__ void __launch_bounds__(most_seed_warps* warp_lanes)
 
 template <class Text>
 void scan_for_seeds(const Text& text, scan_job job, const seed_view& table, const word_filter& filter, cudaStream_t stream) {
+  if (job.ends.empty()) return;
   const i64 origin = search::aligned_down(text, job.ends.begin, quad_symbols);
-  job.segments = {origin, tile_positions, divide_up(job.ends.end - origin, tile_positions)};
   const i64 filter_bytes = i64{4} * filter.size;
   const i64 warps = detail::lesser<i64>(most_seed_warps, (shared_capacity() - filter_bytes) / i64{sizeof(seed_tile)});
   const block_shape block(warps * warp_lanes, filter_bytes + warps * i64{sizeof(seed_tile)});
-  const i64 blocks = detail::lesser(job.segments.count, detail::resident_blocks(seed_kernel<Text>, block));
+  const i64 resident = detail::resident_blocks(seed_kernel<Text>, block);
+  // Thousands of queries leave room for only a short stretch of text a round, and each warp is to have its share.
+  const i64 tiles = resident * warps * divide_up(job.ends.end - origin, resident * warps * most_tile_positions);
+  const i64 length = round_up(divide_up(job.ends.end - origin, tiles), word_bits);
+  job.segments = {origin, length, divide_up(job.ends.end - origin, length)};
+  const i64 blocks = detail::lesser(job.segments.count, resident);
   detail::launch(seed_kernel<Text>, static_cast<unsigned>(blocks), block, stream, text, job, table, filter);
 }
 

@@ -4,11 +4,8 @@
 #include <warpsift/detail/base/iterator.hpp>
 #include <warpsift/detail/base/simd.hpp>
 
-#if WARPSIFT_HAS_X86_SIMD
-#include <immintrin.h>
-#endif
-
 #include <array>
+#include <cstring>
 #include <type_traits>
 
 namespace warpsift::detail::search {
@@ -44,16 +41,21 @@ void extract_portable(const u8* bytes, i64 blocks, u64* planes) {
   }
 }
 
+// Built-ins that g++ and clang share stand in for <immintrin.h>, which takes longer to read than all of this back end.
 #if WARPSIFT_HAS_X86_SIMD
 template <int First, int Count>
 WARPSIFT_TARGET_AVX2 void extract_avx2(const u8* bytes, i64 blocks, u64* planes) {
+  using words = vector_of<u64, 32>::type;
+  using chars = vector_of<char, 32>::type;
   for (i64 block = 0; block < blocks; ++block, bytes += block_symbols, planes += Count) {
-    const __m256i low = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes));
-    const __m256i high = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes + 32));
+    words low;
+    words high;
+    std::memcpy(&low, bytes, sizeof low);
+    std::memcpy(&high, bytes + sizeof low, sizeof high);
     WARPSIFT_UNROLL
     for (int p = 0; p < Count; ++p) {
-      const auto low_bits = static_cast<u32>(_mm256_movemask_epi8(_mm256_slli_epi16(low, 7 - First - p)));
-      const auto high_bits = static_cast<u32>(_mm256_movemask_epi8(_mm256_slli_epi16(high, 7 - First - p)));
+      const auto low_bits = static_cast<u32>(__builtin_ia32_pmovmskb256(chars(low << (7 - First - p))));
+      const auto high_bits = static_cast<u32>(__builtin_ia32_pmovmskb256(chars(high << (7 - First - p))));
       planes[p] = u64{high_bits} << 32 | low_bits;
     }
   }
@@ -61,11 +63,14 @@ WARPSIFT_TARGET_AVX2 void extract_avx2(const u8* bytes, i64 blocks, u64* planes)
 
 template <int First, int Count>
 WARPSIFT_TARGET_AVX512 void extract_avx512(const u8* bytes, i64 blocks, u64* planes) {
+  using chars = vector_of<char, 64>::type;
+  constexpr int not_equal = 4;
   for (i64 block = 0; block < blocks; ++block, bytes += block_symbols, planes += Count) {
-    const __m512i all = _mm512_loadu_si512(bytes);
+    chars all;
+    std::memcpy(&all, bytes, sizeof all);
     WARPSIFT_UNROLL
     for (int p = 0; p < Count; ++p) {
-      planes[p] = _mm512_test_epi8_mask(all, _mm512_set1_epi8(static_cast<char>(1 << (First + p))));
+      planes[p] = __builtin_ia32_cmpb512_mask(all & static_cast<char>(1 << (First + p)), chars{}, not_equal, ~u64{0});
     }
   }
 }

@@ -13,8 +13,8 @@ namespace warpsift::detail::search {
 
 inline back_end_costs host_costs(bool all_cores) {
   const double share = all_cores ? 1.0 / core_count() : 1;
-  const double row = active_simd() == simd_level::avx512 ? 0.002 : 0.0045;
-  const scan_costs probes{1, 3, 500, share * row * (active_simd() == simd_level::portable ? 2 : 1)};
+  const double row = 0.2 / vector_bytes(active_simd()) * (active_simd() == simd_level::avx512 ? 1 : 1.3);
+  const scan_costs probes{1, 3, 3 / row, share * row};
   // Slicing across the text fills every lane with any number of probes, so a long text never wants them side by side.
   return {probes, probes, {}, ~std::size_t{0}, {share * 1.0, share * 12, share * 35, 30, 3, 0, 4}, 1};
 }

@@ -17,21 +17,6 @@
 namespace warpsift::detail::search {
 
 template <class Policy>
-struct host_feeder {
-  static constexpr bool in_background = false;  // the search has the cores already
-
-  Policy policy;
-
-  void copy(void* to, const void* from, i64 bytes) const {
-    detail::for_each_piece(policy, bytes, 256 << 10, [&](i64 /*piece*/, interval part) {
-      copy_part(to, from, part);
-    });
-  }
-
-  [[nodiscard]] static std::shared_ptr<void> pin(void* /*memory*/, i64 /*bytes*/) { return nullptr; }
-};
-
-template <class Policy>
 class host_searcher {
  public:
   host_searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text,
@@ -44,7 +29,6 @@ class host_searcher {
 
   [[nodiscard]] static int home() { return -1; }
   [[nodiscard]] std::shared_ptr<const void> tables() const { return tables_; }
-  [[nodiscard]] host_feeder<Policy> feeder() const { return {policy_}; }
 
   template <class T>
   [[nodiscard]] static std::shared_ptr<const void> keep(const Policy& /*policy*/, const T* first, i64 count) {

@@ -64,8 +64,8 @@ inline int most_selective(const std::vector<double>& surprise, int first, int la
 
 /// How often `rows` rows, each of this much surprise, match within `edits` by chance at one position.
 inline double chance_of_match(int rows, int edits, double surprise) {
-  constexpr double repeats = 4;  // real texts give more chance matches than random ones
-  double chance = repeats * std::pow(1.5, edits) * std::exp(surprise * (edits - rows));
+  // Fitted on human DNA from 8 rows with 1 edit to 64 with 21, with half as much again to spare.
+  double chance = 3 * std::pow(1.15, edits) * std::exp(surprise * (edits - rows));
   for (int i = 0; i < edits; ++i) chance *= static_cast<double>(rows - i) / (i + 1);
   return chance;
 }

@@ -148,7 +148,7 @@ class seed_choice {
 
  private:
   static constexpr double most_entries = 32e6;
-  static constexpr double most_words_of_a_query = 100e3;
+  static constexpr double most_words_of_a_query = 400e3;
 
   seed_choice(int length, const std::vector<seed_candidate>& queries, const seed_job& job)
       : length_(length), cutter_(length, job.max_cost, job.hamming) {

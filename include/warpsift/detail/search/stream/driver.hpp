@@ -4,6 +4,7 @@
 
 #include <warpsift/detail/search/searcher.hpp>
 #include <warpsift/detail/search/stream/buffer.hpp>
+#include <warpsift/detail/search/stream/feeder.hpp>
 #include <warpsift/detail/search/stream/gate.hpp>
 
 #include <functional>
@@ -18,13 +19,13 @@ template <class Symbol>
 class stream_driver {
  public:
   template <class Policy>
-  stream_driver(std::shared_ptr<const searcher<Policy>> back_end, typename hit_gate<Symbol>::sink sink, bool best_only,
+  stream_driver(const Policy& policy, std::shared_ptr<const searcher<Policy>> back_end, typename hit_gate<Symbol>::sink sink, bool best_only,
                 i64 chunk_size, i64 hit_memory)
       : search_(back_end->compiled()),
         find_([back_end](const window<element>& part, i64 limit) {
           return back_end->hits_in_window(part.text, part.layout, limit);
         }),
-        in_background_(decltype(back_end->feeder())::in_background),
+        in_background_(feeder<Policy>::in_background),
         plateaus_(search_),
         gate_(std::move(sink), best_only, static_cast<std::size_t>(hit_memory / 4)),
         chunk_size_(chunk_size),
@@ -32,8 +33,8 @@ class stream_driver {
         hit_limit_(hit_memory / (160 + 16 * search_.runs_per_hit())),
         span_(capacity()) {
     search_.check_symbol<Symbol>();
-    copy_ = [feeder = back_end->feeder()](void* to, const void* from, i64 bytes) { feeder.copy(to, from, bytes); };
-    pin_ = decltype(back_end->feeder())::pin;
+    copy_ = [helper = feeder<Policy>(policy)](void* to, const void* from, i64 bytes) { helper.copy(to, from, bytes); };
+    pin_ = feeder<Policy>::pin;
   }
 
   void begin_record(std::string_view name) {

@@ -4,14 +4,17 @@
 #include <warpsift/detail/base/device.cuh>
 #include <warpsift/detail/base/pages.hpp>
 #include <warpsift/detail/base/thread_pool.hpp>
+#include <warpsift/detail/search/stream/feeder.hpp>
 
 #include <memory>
 
 namespace warpsift::detail::search {
 
-class device_feeder {
- public:
+template <class Policy>
+struct feeder<Policy, true> {
   static constexpr bool in_background = true;
+
+  explicit feeder(const Policy& /*policy*/) {}
 
   /// Several threads share a large copy: one alone is slower than the bus.
   void copy(void* to, const void* from, i64 bytes) const {
