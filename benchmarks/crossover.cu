@@ -25,11 +25,13 @@ void add_crossover(const std::string& name, std::size_t bytes, std::size_t out_b
       check(cudaMemcpy(to, raw(device_out), out_bytes, cudaMemcpyDeviceToHost));
     };
     const auto amount = static_cast<double>(bytes);
-    timed.run({ours("one core", amount, {}, [&] { job(thrust::seq, in.data(), out.data()); }),
-               ours("all cores", amount, {}, [&] { job(thrust::omp::par, in.data(), out.data()); }),
-               ours("GPU, pageable memory", amount, {}, [&] { on_gpu(in.data(), from_gpu.data()); }),
-               ours("GPU, pinned memory", amount, {}, [&] { on_gpu(pinned.get(), pinned.get() + bytes); })},
-              [&] { require(out == from_gpu && out.compare(0, out_bytes, pinned.get() + bytes, out_bytes) == 0, name); }, 0.02);
+    timed.run(
+        {ours("one core", amount, {}, [&] { job(thrust::seq, in.data(), out.data()); }),
+         ours("all cores", amount, {}, [&] { job(thrust::omp::par, in.data(), out.data()); }),
+         ours("GPU, pageable memory", amount, {}, [&] { on_gpu(in.data(), from_gpu.data()); }),
+         ours("GPU, pinned memory", amount, {}, [&] { on_gpu(pinned.get(), pinned.get() + bytes); })},
+        [&] { require(out == from_gpu && out.compare(0, out_bytes, pinned.get() + bytes, out_bytes) == 0, name); },
+        0.02);
   });
 }
 

@@ -27,7 +27,8 @@ struct factors {
 
   contender gmp() {
     return peer("GMP, one core", bits(), [this] {
-      for (std::size_t at = 0; at < a.size(); at += size) mpn_mul_n(&by_gmp[2 * at], &a[at], &b[at], static_cast<mp_size_t>(size));
+      for (std::size_t at = 0; at < a.size(); at += size)
+        mpn_mul_n(&by_gmp[2 * at], &a[at], &b[at], static_cast<mp_size_t>(size));
     });
   }
 

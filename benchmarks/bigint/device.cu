@@ -19,11 +19,13 @@ void race_addition(race& timed, bool worst_carry) {
   limbs wanted(size);
   mp_limb_t wanted_carry = 0;
   const auto add = [&] {
-    big::add(thrust::cuda::par_nosync, left.begin(), left.end(), right.begin(), right.end(), sum.begin(), carry.begin());
+    big::add(thrust::cuda::par_nosync, left.begin(), left.end(), right.begin(), right.end(), sum.begin(),
+             carry.begin());
   };
-  timed.run({streaming("", 24.0 * size, add),
-             peer("GMP, one core", 24.0 * size, [&] { wanted_carry = mpn_add_n(wanted.data(), a.data(), b.data(), size); })},
-            [&] { require(downloaded(sum) == wanted && downloaded(carry)[0] == wanted_carry, "sum"); });
+  timed.run(
+      {streaming("", 24.0 * size, add),
+       peer("GMP, one core", 24.0 * size, [&] { wanted_carry = mpn_add_n(wanted.data(), a.data(), b.data(), size); })},
+      [&] { require(downloaded(sum) == wanted && downloaded(carry)[0] == wanted_carry, "sum"); });
 }
 
 void race_products(race& timed, std::size_t size, std::size_t count) {
@@ -50,8 +52,8 @@ const bool bigint_registered = [] {
              [=](race& timed) { race_products(timed, std::size_t{1} << (log_bits - 6), 1); });
   }
   for (const auto& each : {std::pair{256U, 1'000'000U}, {1024, 1'000'000}, {4096, 100'000}, {32'768, 10'000}}) {
-    add_race("bigint/batch/" + std::to_string(each.second) + "_of_" + std::to_string(each.first) + "_bits/gpu", "Gbit/s", device_seconds,
-             [=](race& timed) { race_products(timed, each.first / 64, each.second); });
+    add_race("bigint/batch/" + std::to_string(each.second) + "_of_" + std::to_string(each.first) + "_bits/gpu",
+             "Gbit/s", device_seconds, [=](race& timed) { race_products(timed, each.first / 64, each.second); });
   }
   return true;
 }();

@@ -12,7 +12,8 @@ const bool bigint_registered = [] {
       factors given(std::size_t{1} << (log_bits - 6), 1);
       limbs product(2 * given.size);
       const auto multiply = [&] {
-        warpsift::bigint::multiply(thrust::omp::par, given.a.begin(), given.a.end(), given.b.begin(), given.b.end(), product.begin());
+        warpsift::bigint::multiply(thrust::omp::par, given.a.begin(), given.a.end(), given.b.begin(), given.b.end(),
+                                   product.begin());
       };
       timed.run({ours("", given.bits(), {{"host_memory", given.bytes()}}, multiply), given.gmp()},
                 [&] { require(product == given.by_gmp, "product"); });

@@ -37,7 +37,8 @@ class division_race {
     const dim3 squares((side_ + 31) / 32, (side_ + 31) / 32);
     timed.run({streaming("", given.bytes(), [&] { given.divide(thrust::cuda::par_nosync, raw(a[0]), raw(b)); }),
                peer("a block a row", given.bytes(), [&] { block_per_row<<<side_, 256>>>(raw(a[1]), raw(b), side_); }),
-               peer("a grid of 32 x 32", given.bytes(), [&] { square_grid<<<squares, dim3(32, 32)>>>(raw(a[2]), raw(b), side_); })},
+               peer("a grid of 32 x 32", given.bytes(),
+                    [&] { square_grid<<<squares, dim3(32, 32)>>>(raw(a[2]), raw(b), side_); })},
               [&] {
                 const auto wanted = uploaded(given.divided());
                 for (const auto& each : a) require(each == wanted, "division");
@@ -58,8 +59,10 @@ class division_race {
 const bool divide_registered = [] {
   for (const unsigned side : {16U, 128U, 1000U, 9999U, 10'000U}) {
     const auto row = std::make_shared<division_race>(side);
-    add_race("divide/" + std::to_string(side) + "/gpu", "GB/s",
-             [row](const std::function<void()>& call, int calls) { return row->seconds(call, calls); }, [row](race& timed) { row->run(timed); });
+    add_race(
+        "divide/" + std::to_string(side) + "/gpu", "GB/s",
+        [row](const std::function<void()>& call, int calls) { return row->seconds(call, calls); },
+        [row](race& timed) { row->run(timed); });
   }
   return true;
 }();

@@ -16,14 +16,18 @@ void race_cub(race& timed, const Sample* samples, std::size_t size, int bins, in
   const auto bytes = static_cast<double>(size * sizeof(Sample));
   const auto by_cub = [&] {
     std::size_t room = gib;
-    check(cub::DeviceHistogram::HistogramEven(spare_memory(), room, samples, raw(theirs), bins + 1, 0, upper, static_cast<int>(size)));
+    check(cub::DeviceHistogram::HistogramEven(spare_memory(), room, samples, raw(theirs), bins + 1, 0, upper,
+                                              static_cast<int>(size)));
   };
-  timed.run({streaming("", bytes, [&] { warpsift::histogram(thrust::cuda::par_nosync, samples, samples + size, even..., counts.begin()); }),
-             peer("CUB", bytes, by_cub)},
-            [&] {
-              const auto wanted = downloaded(theirs);
-              require(downloaded(counts) == std::vector<std::uint64_t>(wanted.begin(), wanted.end()), "histogram");
-            });
+  timed.run(
+      {streaming(
+           "", bytes,
+           [&] { warpsift::histogram(thrust::cuda::par_nosync, samples, samples + size, even..., counts.begin()); }),
+       peer("CUB", bytes, by_cub)},
+      [&] {
+        const auto wanted = downloaded(theirs);
+        require(downloaded(counts) == std::vector<std::uint64_t>(wanted.begin(), wanted.end()), "histogram");
+      });
 }
 
 const bool histogram_registered = [] {

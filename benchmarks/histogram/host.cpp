@@ -21,7 +21,8 @@ const bool histogram_registered = [] {
         const auto amount = static_cast<double>(size);
         counts found{};
         counts plain{};
-        timed.run({ours("", amount, {{"core_memory", amount}}, [&] { warpsift::histogram(thrust::seq, bytes, bytes + size, found.begin()); }),
+        timed.run({ours("", amount, {{"core_memory", amount}},
+                        [&] { warpsift::histogram(thrust::seq, bytes, bytes + size, found.begin()); }),
                    peer("a plain loop", amount, [&] { plain_loop(bytes, size, plain); })},
                   [&] { require(found == plain, "histogram"); });
       });

@@ -13,7 +13,9 @@ from .results import Results, Row
 Points = dict[float, float]
 
 
-def points(results: Results, pattern: str, rate: Callable[[Row], float | None], x: Callable[..., float | None]) -> Points:
+def points(
+    results: Results, pattern: str, rate: Callable[[Row], float | None], x: Callable[..., float | None]
+) -> Points:
     """`x` gets the pattern's groups."""
     found = {}
     for row in results.rows.values():
@@ -38,7 +40,9 @@ def draw(axes: Axes, line: Points, label: str | None, colour: int, dashed: bool 
 
 def panels(titles: list[str], x_label: str, y_label: str) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(11, 3.6), layout="constrained")
-    all_axes = [figure.add_subplot(1, len(titles), i + 1, title=title, xlabel=x_label) for i, title in enumerate(titles)]
+    all_axes = [
+        figure.add_subplot(1, len(titles), i + 1, title=title, xlabel=x_label) for i, title in enumerate(titles)
+    ]
     all_axes[0].set_ylabel(y_label)
     return figure, all_axes
 

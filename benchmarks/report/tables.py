@@ -78,7 +78,9 @@ def losses_table(results: Results) -> str:
 
 def ceilings_table(results: Results) -> str:
     found = results.ceilings
-    body = ([title, f"{figure(found[name])} {unit}", how] for name, (title, unit, how) in CEILINGS.items() if name in found)
+    body = (
+        [title, f"{figure(found[name])} {unit}", how] for name, (title, unit, how) in CEILINGS.items() if name in found
+    )
     return table(["ceiling", "rate", "measured as"], body)
 
 

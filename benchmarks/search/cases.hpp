@@ -18,7 +18,9 @@ struct search_job {
   [[nodiscard]] warpsift::pattern_set patterns() const { return {warpsift::alphabet::dna, letters}; }
   [[nodiscard]] double amount() const { return static_cast<double>(text.size() * letters.size()); }
 
-  [[nodiscard]] search_job first(std::size_t size) const { return {text.substr(0, size), letters, options, record_size}; }
+  [[nodiscard]] search_job first(std::size_t size) const {
+    return {text.substr(0, size), letters, options, record_size};
+  }
 
   [[nodiscard]] std::vector<std::int64_t> offsets() const {
     std::vector<std::int64_t> bounds;
@@ -31,7 +33,8 @@ struct search_job {
   template <class Policy>
   [[nodiscard]] warpsift::hit_list on_host(const Policy& policy) const {
     const std::vector<std::int64_t> bounds = offsets();
-    return warpsift::search(policy, text.begin(), text.end(), warpsift::records(bounds.begin(), bounds.end()), patterns(), options);
+    return warpsift::search(policy, text.begin(), text.end(), warpsift::records(bounds.begin(), bounds.end()),
+                            patterns(), options);
   }
 };
 
@@ -74,7 +77,8 @@ inline std::vector<named_job> one_pattern_jobs() {
     };
     for (const auto& each : costs) {
       jobs.push_back({"search/" + kind + "/" + size_and_cost(each.first, each.second), [=] {
-                        return search_job{cached_text("planted " + kind, make_text), {pattern(each.first)}, one_strand(each.second)};
+                        return search_job{
+                            cached_text("planted " + kind, make_text), {pattern(each.first)}, one_strand(each.second)};
                       }});
     }
   }
@@ -100,9 +104,8 @@ inline named_job barcodes_job(std::size_t period) {
               const std::size_t at = i % length + (read % 3 == 0 && i % length > 9 ? 1 : 0);
               return read % period == 0 && at < 24 ? barcodes[scrambled(~read) % 96][at] : "ACGT"[scrambled(i) & 3];
             };
-            const std::string& text = cached_text("reads " + std::to_string(period), [&] {
-              return generated<std::string>(10'000'000 * length, letter);
-            });
+            const std::string& text = cached_text("reads " + std::to_string(period),
+                                                  [&] { return generated<std::string>(10'000'000 * length, letter); });
             return search_job{text, barcodes, one_strand(4), length};
           }};
 }
@@ -110,14 +113,16 @@ inline named_job barcodes_job(std::size_t period) {
 /// Pattern length and k, the number of patterns, and the density of hits, in `size` letters of chromosome X over and
 /// over, without its Ns. The patterns are random; each has a copy in the text unless there are hundreds.
 inline std::vector<named_job> sweep_jobs(std::size_t size) {
-  const auto text = [size](const std::vector<std::string>& patterns, int edits, std::size_t period) -> const std::string& {
+  const auto text = [size](const std::vector<std::string>& patterns, int edits,
+                           std::size_t period) -> const std::string& {
     static std::string planted;
     planted = cached_text("sweep " + std::to_string(size), [&] {
       std::string unit = chromosome_x();
       unit.erase(std::remove(unit.begin(), unit.end(), 'N'), unit.end());
       return repeated_to(unit, size);
     });
-    for (std::size_t i = 0; i < std::min<std::size_t>(patterns.size(), 100); ++i) plant(planted, patterns[i], edits, 2000 * i, period);
+    for (std::size_t i = 0; i < std::min<std::size_t>(patterns.size(), 100); ++i)
+      plant(planted, patterns[i], edits, 2000 * i, period);
     return planted;
   };
   const auto job = [=](std::size_t count, std::size_t length, int k, std::size_t period) {

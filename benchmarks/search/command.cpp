@@ -61,7 +61,8 @@ bool is_part_of(const std::string& theirs, const std::string& ours) {
   const std::vector<std::string> all = lines_of(ours);
   const std::set<std::string> known(all.begin(), all.end());
   const std::vector<std::string> some = lines_of(theirs);
-  return !some.empty() && std::all_of(some.begin(), some.end(), [&](const std::string& line) { return known.count(line) != 0; });
+  return !some.empty() &&
+         std::all_of(some.begin(), some.end(), [&](const std::string& line) { return known.count(line) != 0; });
 }
 
 /// edlib-aligner draws the first of the best matches, under the positions of its first and last letter.
@@ -79,13 +80,16 @@ bool draws_our_best(const std::string& theirs, const std::string& ours) {
 }
 
 /// Our own commands must print the same. `copies` is how often a command reads the file.
-void add_commands(const std::string& name, const std::string& text_file, const std::vector<command>& commands, int copies = 1) {
+void add_commands(const std::string& name, const std::string& text_file, const std::vector<command>& commands,
+                  int copies = 1) {
   add_race("command/" + name, "GB/s", host_seconds, [=](race& timed) {
     provide_inputs(text_file);
     const double bytes = copies * files().size(text_file);
     std::vector<contender> field;
     for (const command& each : commands) {
-      const auto call = [&] { files().run("env time -f %M -o '" + each.name + ".peak' " + each.line + " " + text_file, each.name + ".out"); };
+      const auto call = [&] {
+        files().run("env time -f %M -o '" + each.name + ".peak' " + each.line + " " + text_file, each.name + ".out");
+      };
       const std::string resource = each.name == "GPU" ? "pcie" : each.name.empty() ? "core_memory" : "host_memory";
       field.push_back(each.agrees ? peer(each.name, bytes, call) : ours(each.name, bytes, {{resource, bytes}}, call));
     }
@@ -114,7 +118,8 @@ const bool commands_registered = [] {
                   {"tre-agrep", "env LC_ALL=C tre-agrep -" + k + " necessary", std::equal_to<>()},
                   {"ugrep", "ugrep -a -J1 -Z" + k + " necessary", is_part_of}});
   }
-  const bool has_gpu = std::getenv("WARPSIFT_NO_GPU") == nullptr;  // NOLINT(concurrency-mt-unsafe): nothing sets variables
+  const bool has_gpu =
+      std::getenv("WARPSIFT_NO_GPU") == nullptr;  // NOLINT(concurrency-mt-unsafe): nothing sets variables
   const auto add_pair = [&](const std::string& name, const std::string& text_file, const std::string& arguments) {
     std::vector<command> both{{"all cores", "warpsift search --device cpu " + arguments}};
     if (has_gpu) both.push_back({"GPU", "warpsift search --device gpu " + arguments});

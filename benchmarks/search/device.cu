@@ -16,7 +16,11 @@ using warpsift::engine;
 class gpu_field {
  public:
   explicit gpu_field(search_job job)
-      : job_(std::move(job)), patterns_(job_.patterns()), bounds_(job_.offsets()), text_(uploaded(job_.text)), offsets_(uploaded(bounds_)) {}
+      : job_(std::move(job)),
+        patterns_(job_.patterns()),
+        bounds_(job_.offsets()),
+        text_(uploaded(job_.text)),
+        offsets_(uploaded(bounds_)) {}
 
   /// `operations`: the integer operations that the engine's recurrence needs for each letter and pattern.
   gpu_field& plain(const std::string& name = "", engine chosen = engine::automatic, double operations = 0) {
@@ -30,11 +34,13 @@ class gpu_field {
   gpu_field& prepared(double operations = 0) {
     const warpsift::prepared_text<> kept(thrust::device, job_.text.data(), job_.text.data() + job_.text.size(),
                                          warpsift::records(bounds_.begin(), bounds_.end()));
-    return enter("prepared", 0.25, operations, [this, kept] { return warpsift::search(thrust::device, kept, patterns_, job_.options); });
+    return enter("prepared", 0.25, operations,
+                 [this, kept] { return warpsift::search(thrust::device, kept, patterns_, job_.options); });
   }
 
   gpu_field& planned(std::uint64_t hits) {
-    plan_.emplace(thrust::device, patterns_, job_.options, warpsift::search_capacity{text_.size(), hits, bounds_.size()});
+    plan_.emplace(thrust::device, patterns_, job_.options,
+                  warpsift::search_capacity{text_.size(), hits, bounds_.size()});
     return enter(hits_stay, 1, 0, [this] {
       plan_->search(thrust::device, text_.begin(), text_.end(), division());
       check(cudaDeviceSynchronize());
@@ -48,11 +54,13 @@ class gpu_field {
       if (plan_) found_[hits_stay] = plan_->fetch(thrust::device);
       const warpsift::hit_list& hits = found_.begin()->second;
       for (const auto& each : found_) require(each.second == hits, "the GPU's ways disagree");
-      require(last_record_only ? agrees_in_last_record(hits) : hits == job_.on_host(thrust::omp::par), "the GPU's hits are not the host's");
+      require(last_record_only ? agrees_in_last_record(hits) : hits == job_.on_host(thrust::omp::par),
+              "the GPU's hits are not the host's");
       timed.note("hits", static_cast<double>(hits.size()));
       const double runs = hits.empty() ? 0 : static_cast<double>(hits[hits.size() - 1].cigar_offset);
       for (contender& each : field_) {
-        if (each.name != hits_stay) each.uses["pcie"] = static_cast<double>(hits.size() * sizeof(warpsift::hit)) + 4 * runs;
+        if (each.name != hits_stay)
+          each.uses["pcie"] = static_cast<double>(hits.size() * sizeof(warpsift::hit)) + 4 * runs;
       }
     });
   }
@@ -64,20 +72,26 @@ class gpu_field {
     return {offsets_.begin(), offsets_.end()};
   }
 
-  gpu_field& enter(const std::string& name, double bytes_a_letter, double operations, const std::function<warpsift::hit_list()>& call) {
-    const needs uses{{"gpu_memory", bytes_a_letter * static_cast<double>(text_.size())}, {"gpu_issue", operations * job_.amount()}};
+  gpu_field& enter(const std::string& name, double bytes_a_letter, double operations,
+                   const std::function<warpsift::hit_list()>& call) {
+    const needs uses{{"gpu_memory", bytes_a_letter * static_cast<double>(text_.size())},
+                     {"gpu_issue", operations * job_.amount()}};
     field_.push_back(ours(name, job_.amount(), uses, [this, name, call] { found_[name] = call(); }));
     return *this;
   }
 
   [[nodiscard]] bool agrees_in_last_record(const warpsift::hit_list& hits) const {
     const std::size_t last = bounds_.size() - 2;
-    const auto wanted = search_job{job_.text.substr(static_cast<std::size_t>(bounds_[last])), job_.letters, job_.options}.on_host(thrust::omp::par);
-    const auto* first = std::partition_point(hits.begin(), hits.end(), [&](const auto& hit) { return hit.record < last; });
-    return std::equal(first, hits.end(), wanted.begin(), wanted.end(), [&](warpsift::hit got, const warpsift::hit& want) {
-      got.record = 0;
-      return got == want && hits.cigar_string(got) == wanted.cigar_string(want);
-    });
+    const auto wanted =
+        search_job{job_.text.substr(static_cast<std::size_t>(bounds_[last])), job_.letters, job_.options}.on_host(
+            thrust::omp::par);
+    const auto* first =
+        std::partition_point(hits.begin(), hits.end(), [&](const auto& hit) { return hit.record < last; });
+    return std::equal(first, hits.end(), wanted.begin(), wanted.end(),
+                      [&](warpsift::hit got, const warpsift::hit& want) {
+                        got.record = 0;
+                        return got == want && hits.cigar_string(got) == wanted.cigar_string(want);
+                      });
   }
 
   search_job job_;
@@ -98,16 +112,22 @@ void add_gpu_row(const named_job& job, const std::string& unit, const std::funct
 }
 
 // A step of Myers' recurrence takes 7 operations for each 32-bit word, and 2 to fetch the letter's matches. A
-// bit-sliced cell takes 7 for 32 lanes, and needs 16 rows to tell a 23-mer within 3 edits from chance, 48 for 56 within 13.
+// bit-sliced cell takes 7 for 32 lanes, and needs 16 rows to tell a 23-mer within 3 edits from chance, 48 for 56
+// within 13.
 constexpr double by_words(int words) { return 7 * words + 2; }
 constexpr double by_slices(int rows) { return 7.0 * rows / 32; }
 
 void add_batches(const std::string& kind) {
   add_gpu_row(plain_23mers_job(kind), "Gbase*pattern/s", [](gpu_field& field, race& timed) {
-    field.plain().plain("sliced", engine::sliced, by_slices(16)).plain("single", engine::single, by_words(1)).run(timed, true);
+    field.plain()
+        .plain("sliced", engine::sliced, by_slices(16))
+        .plain("single", engine::single, by_words(1))
+        .run(timed, true);
   });
-  const auto add_guides = [&](const std::string& name, const std::function<std::vector<std::string>()>& guides, const warpsift::search_options& options) {
-    add_gpu_row({"batch/" + kind + "/" + name, [=] { return search_job{genome(kind), guides(), options, chromosome_x().size()}; }},
+  const auto add_guides = [&](const std::string& name, const std::function<std::vector<std::string>()>& guides,
+                              const warpsift::search_options& options) {
+    add_gpu_row({"batch/" + kind + "/" + name,
+                 [=] { return search_job{genome(kind), guides(), options, chromosome_x().size()}; }},
                 "Gbase*pattern/s", [](gpu_field& field, race& timed) { field.plain().run(timed, true); });
   };
   const auto specific = [] { return specific_guides(10'000); };
@@ -131,14 +151,17 @@ const bool search_registered = [] {
     });
   }
   const auto run_of_a = [] {
-    return search_job{cached_text("A", [] { return std::string(16'000'000, 'A'); }), {"AAAAAAAAAAACAAAAAAAAAAA"},
+    return search_job{cached_text("A", [] { return std::string(16'000'000, 'A'); }),
+                      {"AAAAAAAAAAACAAAAAAAAAAA"},
                       {3, warpsift::report::all, warpsift::strands::forward}};
   };
-  add_gpu_row({"search/every_position_a_hit", run_of_a}, "Gbase/s", [](gpu_field& field, race& timed) { field.plain().run(timed); });
+  add_gpu_row({"search/every_position_a_hit", run_of_a}, "Gbase/s",
+              [](gpu_field& field, race& timed) { field.plain().run(timed); });
   add_batches("genome");
   add_batches("random");
   add_gpu_row(barcodes_job(100), "Gbase*pattern/s", [](gpu_field& field, race& timed) { field.plain().run(timed); });
-  add_gpu_row(barcodes_job(1), "Gbase*pattern/s", [](gpu_field& field, race& timed) { field.plain().planned(11'000'000).run(timed); });
+  add_gpu_row(barcodes_job(1), "Gbase*pattern/s",
+              [](gpu_field& field, race& timed) { field.plain().planned(11'000'000).run(timed); });
   for (const named_job& job : sweep_jobs(gib))
     add_gpu_row(job, "Gbase*pattern/s", [](gpu_field& field, race& timed) { field.plain().prepared().run(timed); });
   return true;

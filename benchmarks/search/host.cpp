@@ -26,7 +26,8 @@ void race_sassy(race& timed, const search_job& job, const warpsift::hit_list& hi
     }
   });
   files().run("sassy_peer.py text patterns hits -k " + std::to_string(job.options.max_cost) + " --threads " +
-                  std::to_string(threads) + " --record-size " + std::to_string(job.record_size), "times");
+                  std::to_string(threads) + " --record-size " + std::to_string(job.record_size),
+              "times");
   std::istringstream times(files().content("times"));
   std::string mode;
   for (double seconds = 0; times >> seconds >> mode;) timed.record(peer("Sassy " + mode, job.amount(), {}), seconds);
@@ -42,8 +43,9 @@ class edlib_peer {
     return peer("edlib", job_.amount(), [this] {
       ends_.clear();
       for (const std::string& pattern : job_.letters) {
-        const auto found = edlibAlign(pattern.data(), static_cast<int>(pattern.size()), job_.text.data(), static_cast<int>(job_.text.size()),
-                       edlibNewAlignConfig(job_.options.max_cost, EDLIB_MODE_HW, EDLIB_TASK_PATH, nullptr, 0));
+        const auto found = edlibAlign(
+            pattern.data(), static_cast<int>(pattern.size()), job_.text.data(), static_cast<int>(job_.text.size()),
+            edlibNewAlignConfig(job_.options.max_cost, EDLIB_MODE_HW, EDLIB_TASK_PATH, nullptr, 0));
         ends_.emplace_back(found.endLocations, found.endLocations + found.numLocations);
         edlibFreeAlignResult(found);
       }
@@ -53,9 +55,11 @@ class edlib_peer {
   void check() {
     job_.options.report = warpsift::report::all;
     std::vector<std::map<int, std::set<int>>> by_cost(job_.letters.size());
-    for (const warpsift::hit& hit : job_.on_host(thrust::seq)) by_cost[hit.pattern][hit.cost].insert(static_cast<int>(hit.end) - 1);
+    for (const warpsift::hit& hit : job_.on_host(thrust::seq))
+      by_cost[hit.pattern][hit.cost].insert(static_cast<int>(hit.end) - 1);
     for (std::size_t i = 0; i < by_cost.size(); ++i)
-      require(by_cost[i].empty() ? ends_[i].empty() : by_cost[i].begin()->second == ends_[i], "edlib's best ends are not ours");
+      require(by_cost[i].empty() ? ends_[i].empty() : by_cost[i].begin()->second == ends_[i],
+              "edlib's best ends are not ours");
   }
 
  private:
@@ -91,11 +95,13 @@ void add_host_row(const named_job& named, const Policy& policy, samples sizes, b
       const needs uses{{all_cores ? "host_memory" : "core_memory", static_cast<double>(job.text.size())}};
       field.push_back(ours(name, job.amount(), uses, [&, name, options, level] {
         const warpsift::detail::scoped_simd forced(level);
-        found[name] = warpsift::search(policy, job.text.begin(), job.text.end(), warpsift::records(bounds.begin(), bounds.end()), patterns, options);
+        found[name] = warpsift::search(policy, job.text.begin(), job.text.end(),
+                                       warpsift::records(bounds.begin(), bounds.end()), patterns, options);
       }));
     };
     enter("", engine::automatic, simd_level::avx512);
-    if (!all_cores && sizes.edlib > 0 && warpsift::detail::supported_simd() == simd_level::avx512) enter("AVX2", engine::automatic, simd_level::avx2);
+    if (!all_cores && sizes.edlib > 0 && warpsift::detail::supported_simd() == simd_level::avx512)
+      enter("AVX2", engine::automatic, simd_level::avx2);
     if (each_engine) enter("single", engine::single, simd_level::avx512);
     if (each_engine) enter("sliced", engine::sliced, simd_level::avx512);
     edlib_peer edlib(sample_of(job, sizes.edlib));
@@ -104,7 +110,8 @@ void add_host_row(const named_job& named, const Policy& policy, samples sizes, b
       for (const auto& each : found) require(each.second == found[""], "the engines disagree");
       if (sizes.edlib > 0) edlib.check();
       const search_job sample = sample_of(job, sizes.sassy);
-      race_sassy(timed, sample, sample.text.size() == job.text.size() ? found[""] : sample.on_host(policy), all_cores ? omp_get_max_threads() : 1);
+      race_sassy(timed, sample, sample.text.size() == job.text.size() ? found[""] : sample.on_host(policy),
+                 all_cores ? omp_get_max_threads() : 1);
     });
     timed.note("hits", static_cast<double>(found[""].size()));
   });
@@ -116,11 +123,20 @@ const bool search_registered = [] {
     add_host_row(job, thrust::omp::par, {1e9, 1e9, 0});
   }
   for (const std::string kind : {"genome", "random"}) {
-    add_host_row(plain_23mers_job(kind), thrust::seq, {312 * 30e6, 312 * 1e6, 312 * 1e5}, true);
-    add_host_row(plain_23mers_job(kind), thrust::omp::par, {312 * 1e9, 312 * 16e6, 0});
+    // The chromosome begins with runs of N, which would be much of Sassy's sample and slow it down.
+    const named_job whole = plain_23mers_job(kind);
+    const named_job later{whole.name, [whole] {
+                            search_job job = whole.make();
+                            job.text.remove_prefix(10'000'000);
+                            return job;
+                          }};
+    add_host_row(later, thrust::seq, {312 * 30e6, 312 * 1e6, 312 * 1e5}, true);
+    add_host_row(later, thrust::omp::par, {312 * 1e9, 312 * 16e6, 0});
   }
-  for (const std::size_t period : {100U, 1U}) add_host_row(barcodes_job(period), thrust::omp::par, {96 * 1.5e9, 96 * 15e6, 0});
-  for (const named_job& job : sweep_jobs(32 << 20)) add_host_row(job, thrust::seq, {1e12, job.name.find("patterns") == std::string::npos ? 16e6 : 64e6, 0});
+  for (const std::size_t period : {100U, 1U})
+    add_host_row(barcodes_job(period), thrust::omp::par, {96 * 1.5e9, 96 * 15e6, 0});
+  for (const named_job& job : sweep_jobs(32 << 20))
+    add_host_row(job, thrust::seq, {1e12, job.name.find("patterns") == std::string::npos ? 16e6 : 64e6, 0});
   return true;
 }();
 

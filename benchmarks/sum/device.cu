@@ -19,13 +19,16 @@ void race_sums(race& timed, std::size_t bytes) {
   const T* first = raw(items);
   const auto amount = static_cast<double>(bytes);
   const auto policy = thrust::cuda::par_nosync;
-  std::vector<contender> field{streaming("", amount, [&] { warpsift::sum(policy, first, first + count, raw(totals)); }),
-                               peer("CUB", amount, [&] {
-                                 std::size_t room = gib;
-                                 check(cub::DeviceReduce::Sum(spare_memory(), room, first, raw(theirs), static_cast<int>(count)));
-                               })};
+  std::vector<contender> field{
+      streaming("", amount, [&] { warpsift::sum(policy, first, first + count, raw(totals)); }),
+      peer("CUB", amount, [&] {
+        std::size_t room = gib;
+        check(cub::DeviceReduce::Sum(spare_memory(), room, first, raw(theirs), static_cast<int>(count)));
+      })};
   const bool both = !std::is_integral_v<T> && bytes == gib;
-  if (both) field.push_back(streaming("reproducible", amount, [&] { warpsift::reproducible_sum(policy, first, first + count, raw(totals) + 1); }));
+  if (both)
+    field.push_back(streaming("reproducible", amount,
+                              [&] { warpsift::reproducible_sum(policy, first, first + count, raw(totals) + 1); }));
   timed.run(field, [&] {
     const auto wanted = plain_sum<Total, T>(count);
     require(downloaded(totals) == std::vector<Total>{wanted, both ? wanted : 0}, "sum");
@@ -36,7 +39,8 @@ void race_sums(race& timed, std::size_t bytes) {
 const bool sum_registered = for_term_types([](const std::string& name, auto term, auto zero) {
   const auto body = race_sums<decltype(term), decltype(zero)>;
   for (const std::size_t bytes : size_sweep())
-    add_race("sum/" + name + "/" + size_name(bytes) + "/gpu", "GB/s", device_seconds, [body, bytes](race& timed) { body(timed, bytes); });
+    add_race("sum/" + name + "/" + size_name(bytes) + "/gpu", "GB/s", device_seconds,
+             [body, bytes](race& timed) { body(timed, bytes); });
 });
 
 }  // namespace

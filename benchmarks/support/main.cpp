@@ -13,7 +13,9 @@ namespace {
 void describe_build() {
   const auto level = static_cast<std::size_t>(warpsift::detail::supported_simd());
   benchmark::AddCustomContext("simd", std::array{"no AVX2", "AVX2", "AVX-512"}.at(level));
-  benchmark::AddCustomContext("cccl", std::to_string(THRUST_MAJOR_VERSION) + "." + std::to_string(THRUST_MINOR_VERSION) + "." + std::to_string(THRUST_SUBMINOR_VERSION));
+  benchmark::AddCustomContext("cccl", std::to_string(THRUST_MAJOR_VERSION) + "." +
+                                          std::to_string(THRUST_MINOR_VERSION) + "." +
+                                          std::to_string(THRUST_SUBMINOR_VERSION));
   benchmark::AddCustomContext("compiler", WARPSIFT_COMPILER);
   benchmark::AddCustomContext("cuda", WARPSIFT_CUDA_VERSION);
 }

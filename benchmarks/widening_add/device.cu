@@ -18,8 +18,13 @@ const bool widening_add_registered = [] {
       thrust::device_vector<int> theirs(count);
       const auto policy = thrust::cuda::par_nosync;
       const double amount = 6.0 * static_cast<double>(count);
-      timed.run({streaming("", amount, [&] { warpsift::widening_add(policy, first, first + count, first + count, sums.begin()); }),
-                 peer("thrust::transform", amount, [&] { thrust::transform(policy, first, first + count, first + count, raw(theirs), cuda::std::plus<int>()); })},
+      timed.run({streaming("", amount,
+                           [&] { warpsift::widening_add(policy, first, first + count, first + count, sums.begin()); }),
+                 peer("thrust::transform", amount,
+                      [&] {
+                        thrust::transform(policy, first, first + count, first + count, raw(theirs),
+                                          cuda::std::plus<int>());
+                      })},
                 [&] {
                   check_sums(downloaded(sums));
                   require(sums == theirs, "thrust::transform");

@@ -16,12 +16,17 @@ const bool widening_add_registered = [] {
     const std::int8_t* second = both.data() + count;
     std::vector<int> sums(count);
     std::vector<int> theirs(count);
-    timed.run({on_all_cores("", 6.0 * count, [&] { warpsift::widening_add(thrust::omp::par, both.data(), second, second, sums.begin()); }),
-               peer("thrust::transform", 6.0 * count, [&] { thrust::transform(thrust::omp::par, both.data(), second, second, theirs.data(), std::plus<int>()); })},
+    timed.run(
+        {on_all_cores("", 6.0 * count,
+                      [&] { warpsift::widening_add(thrust::omp::par, both.data(), second, second, sums.begin()); }),
+         peer("thrust::transform", 6.0 * count,
               [&] {
-                check_sums(sums);
-                require(sums == theirs, "thrust::transform");
-              });
+                thrust::transform(thrust::omp::par, both.data(), second, second, theirs.data(), std::plus<int>());
+              })},
+        [&] {
+          check_sums(sums);
+          require(sums == theirs, "thrust::transform");
+        });
   });
   return true;
 }();

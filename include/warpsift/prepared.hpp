@@ -38,7 +38,8 @@ struct prepared_access {
   template <class Policy, class Text>
   static searcher<Policy> for_one_call(const Policy& policy, const Text& text, const pattern_set& patterns,
                                        const search_options& options) {
-    const text_outlook outlook{static_cast<i64>(text.size()), text.planes_ ? text_outlook::prepared : text_outlook::plain};
+    const text_outlook outlook{static_cast<i64>(text.size()),
+                               text.planes_ ? text_outlook::prepared : text_outlook::plain};
     return {policy, patterns, options, outlook, lifetime::call};
   }
 };
@@ -106,14 +107,16 @@ template <class Policy, class Symbol>
 [[nodiscard]] hit_list search(const Policy& policy, const prepared_text<Symbol>& text, const pattern_set& patterns,
                               const search_options& options = {}) {
   const auto [first, last, division] = detail::search::prepared_access::range<Policy>(text);
-  return detail::search::find_hits(detail::search::prepared_access::for_one_call(policy, text, patterns, options), first, last, division);
+  return detail::search::find_hits(detail::search::prepared_access::for_one_call(policy, text, patterns, options),
+                                   first, last, division);
 }
 
 template <class Counter = std::uint64_t, class Policy, class Symbol>
 [[nodiscard]] Counter search_count(const Policy& policy, const prepared_text<Symbol>& text, const pattern_set& patterns,
                                    const search_options& options = {}) {
   const auto [first, last, division] = detail::search::prepared_access::range<Policy>(text);
-  return detail::search::count_hits<Counter>(detail::search::prepared_access::for_one_call(policy, text, patterns, options), first, last, division);
+  return detail::search::count_hits<Counter>(
+      detail::search::prepared_access::for_one_call(policy, text, patterns, options), first, last, division);
 }
 
 /// Patterns with their options and all their tables, kept where the policy runs. Any number of threads may search
@@ -126,8 +129,10 @@ class prepared_patterns {
   template <class Policy>
   prepared_patterns(const Policy& policy, const pattern_set& patterns, const search_options& options = {})
       : home_(detail::search::searcher<Policy>::home()),
-        tables_(detail::search::searcher<Policy>(policy, patterns, options, {detail::search::text_outlook::unknown_size, detail::search::text_outlook::either},
-                                                 detail::lifetime::object)
+        tables_(detail::search::searcher<Policy>(
+                    policy, patterns, options,
+                    {detail::search::text_outlook::unknown_size, detail::search::text_outlook::either},
+                    detail::lifetime::object)
                     .tables()) {}
 
   template <class Policy, class Iterator, class Records = detail::search::one_record>

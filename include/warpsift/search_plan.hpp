@@ -57,8 +57,12 @@ class search_plan {
                 detail::lifetime::object) {
     memory_ = detail::carve_scratch(policy, detail::lifetime::object, [&](detail::carver& from) {
       const auto hits = static_cast<detail::i64>(capacity.hits);
-      arrays_ = {finder_.compiled(), static_cast<detail::i64>(capacity.text_size),
-                 static_cast<detail::i64>(capacity.records), hits, nullptr, from};
+      arrays_ = {finder_.compiled(),
+                 static_cast<detail::i64>(capacity.text_size),
+                 static_cast<detail::i64>(capacity.records),
+                 hits,
+                 nullptr,
+                 from};
       order_ = {finder_.compiled(), hits, from};
     });
     detail::fill_bytes_async(arrays_.state, 0, 1, detail::stream_of(policy));

@@ -48,14 +48,15 @@ class search_stream {
     if (!on_hit) throw invalid_argument("a stream needs a sink for its hits");
     const std::size_t chunk_size =
         limits.chunk_size != 0 ? limits.chunk_size : (std::size_t{1} << default_chunk_bits) / sizeof(Symbol);
-    const detail::search::text_outlook text{limits.expected_size == 0 ? detail::search::text_outlook::unknown_size : static_cast<detail::i64>(detail::lesser(limits.expected_size, most))};
+    const detail::search::text_outlook text{limits.expected_size == 0
+                                                ? detail::search::text_outlook::unknown_size
+                                                : static_cast<detail::i64>(detail::lesser(limits.expected_size, most))};
     const bool best_only = options.report == report::best;
     if (best_only) options.report = report::minima;  // no window knows a long record's lowest cost
-    driver_ = std::make_unique<detail::search::stream_driver<Symbol>>(policy,
-        std::make_shared<const detail::search::searcher<Policy>>(
-            policy, patterns, options,
-            text,
-            detail::lifetime::object),
+    driver_ = std::make_unique<detail::search::stream_driver<Symbol>>(
+        policy,
+        std::make_shared<const detail::search::searcher<Policy>>(policy, patterns, options, text,
+                                                                 detail::lifetime::object),
         std::move(on_hit), best_only, static_cast<detail::i64>(detail::lesser(chunk_size, most)),
         static_cast<detail::i64>(detail::lesser(limits.hit_memory, most)));
   }

@@ -1,6 +1,5 @@
 // warpsift::bigint against GMP, under every policy.
 #include <gmpxx.h>
-#include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/reverse_iterator.h>
 #include <warpsift/bigint.hpp>
 
@@ -179,7 +178,7 @@ POLICY_TEST("big integers take iterators that are not contiguous, and refuse wha
 
   auto limbs = filled<B, std::uint64_t>(513, 1);
   const auto* const start = thrust::raw_pointer_cast(limbs.data());
-  const thrust::constant_iterator<std::uint64_t> endless(1);
+  const auto endless = test::repeating<std::uint64_t>(1);
   CHECK_THROWS_AS(
       big::multiply(B::policy(), endless, endless + (big::max_operand_bits / 64 + 1), start, start, limbs.begin()),
       warpsift::invalid_argument);

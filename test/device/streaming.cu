@@ -95,7 +95,8 @@ TEST_CASE("a histogram of many bins fits in less shared memory") {
   const auto placed = gpu::place(samples);
   test::on_smaller_gpus([&] {
     auto counts = filled<gpu>(bins, 0U);
-    warpsift::histogram(thrust::device, placed.begin(), placed.end(), warpsift::even_bins(bins, 0, bins), counts.begin());
+    warpsift::histogram(thrust::device, placed.begin(), placed.end(), warpsift::even_bins(bins, 0, bins),
+                        counts.begin());
     CHECK(gpu::fetch(counts) == std::vector<unsigned>(bins, 7));
   });
 }

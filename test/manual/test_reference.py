@@ -26,7 +26,9 @@ def public_names(header):
     with tempfile.TemporaryDirectory() as work:
         settings = f'{DOXYFILE}INPUT = "{FOLDER / header}"\n'
         subprocess.run(["doxygen", "-"], input=settings, text=True, cwd=work, check=True, capture_output=True)
-        scopes = [scope for path in Path(work).glob("xml/*.xml") for scope in ElementTree.parse(path).iter("compounddef")]
+        scopes = [
+            scope for path in Path(work).glob("xml/*.xml") for scope in ElementTree.parse(path).iter("compounddef")
+        ]
     names = set()
     for scope in scopes:
         path = scope.findtext("compoundname").split("::")
@@ -44,7 +46,9 @@ def public_names(header):
 class Reference(unittest.TestCase):
     def test_each_header_has_a_section_with_all_its_names(self):
         parts = re.split(r"^### (.*)$", (ROOT / "docs/reference.md").read_text(), flags=re.MULTILINE)
-        sections = {name: body for title, body in zip(parts[1::2], parts[2::2], strict=True) for name in title.split(", ")}
+        sections = {
+            name: body for title, body in zip(parts[1::2], parts[2::2], strict=True) for name in title.split(", ")
+        }
         self.assertCountEqual(sections, HEADERS)
         seen = set()
         for header in HEADERS:

@@ -26,7 +26,9 @@ def fenced(language):
 
 def in_comments():
     found = samples(sorted(ROOT.glob("include/warpsift/**/*.hpp")), r"((?:^ */// {5}.*\n)+)")
-    return [(path, line, re.sub(r"(?m)^ */// {5}", "", code)) for path, line, code in found if "detail" not in path.parts]
+    return [
+        (path, line, re.sub(r"(?m)^ */// {5}", "", code)) for path, line, code in found if "detail" not in path.parts
+    ]
 
 
 class Samples(unittest.TestCase):

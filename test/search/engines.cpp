@@ -99,7 +99,8 @@ POLICY_TEST("a prepared text gives the plain dynamic program's hits for a few pa
     problem given = random_problem(seed + 1000, seed % 20 == 0 ? 8'000'000 : 300'000);
     given.options.engine = seed % 4 == 0 ? engine::automatic : engine::single;
     const warpsift::prepared_text<> text(B::policy(), batch_of(given));
-    CHECK(difference(rows_of(warpsift::search(B::policy(), text, {given.letters, given.patterns}, given.options)), expected_rows(given)) == "");
+    CHECK(difference(rows_of(warpsift::search(B::policy(), text, {given.letters, given.patterns}, given.options)),
+                     expected_rows(given)) == "");
   }
 }
 
@@ -127,6 +128,16 @@ POLICY_TEST("seeds find a long pattern wherever its edits lie") {
       given.records.push_back(dice.text(dice.below(3)) + (dice.one_in(2) ? site : reverse_complement(site)));
     }
     check_against_oracle<B>(given);
+  }
+}
+
+TEST_CASE("only A, C, G and T pass for plain bases") {
+  for (std::uint64_t byte = 0; byte < 256; ++byte) {
+    const bool plain = std::string_view("ACGTacgt").find(static_cast<char>(byte)) != std::string_view::npos;
+    for (int at = 0; at < 64; at += 8) {
+      const std::uint64_t others = 0x4163477461436754 & ~(std::uint64_t{0xff} << at);
+      CHECK(warpsift::detail::search::are_plain_bases(others | byte << at) == plain);
+    }
   }
 }
 

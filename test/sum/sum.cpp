@@ -1,6 +1,5 @@
 // warpsift::sum and reproducible_sum, under every policy. GMP's rationals give the exact sums.
 #include <gmpxx.h>
-#include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <warpsift/sum.hpp>
 
@@ -115,7 +114,7 @@ POLICY_TEST("sum does not stall on floats") {
 POLICY_TEST("sum takes iterators that are not contiguous") {
   const thrust::counting_iterator<int> first(1);
   CHECK(warpsift::sum(B::policy(), first, first + 1'000'000) == 500'000'500'000);
-  const thrust::constant_iterator<float> tenth(0.1F);
+  const auto tenth = test::repeating<float>(0.1F);
   CHECK(warpsift::reproducible_sum(B::policy(), tenth, tenth + 1'000'000) == 1e6 * static_cast<double>(0.1F));
   CHECK_THROWS_AS((void)warpsift::sum(B::policy(), first + 1, first), warpsift::invalid_argument);
 }
@@ -170,7 +169,7 @@ POLICY_TEST("reproducible_sum handles ties, cancellation, overflow and special v
 HUGE_TEST("sum takes more than 2^32 items") {
   const auto bytes = filled<B, std::uint8_t>(past_32_bits, 255);
   CHECK(warpsift::sum(B::policy(), bytes.begin(), bytes.end()) == 255 * past_32_bits);
-  const thrust::constant_iterator<double> term(0x1.fffffp0);
+  const auto term = test::repeating<double>(0x1.fffffp0);
   CHECK(warpsift::reproducible_sum(B::policy(), term, term + past_32_bits) == 0x1.fffffp0 * past_32_bits);
 }
 

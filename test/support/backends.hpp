@@ -6,6 +6,8 @@
 
 #include <doctest/doctest.h>
 #include <thrust/execution_policy.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 
 #include <cstddef>
 #include <vector>
@@ -82,6 +84,19 @@ struct tbb : host_memory {
 template <class B, class T>
 auto filled(std::size_t size, T value) {
   return decltype(B::place(std::vector<T>()))(size, value);
+}
+
+template <class T>
+struct always {
+  T value;
+
+  WARPSIFT_HOST_DEVICE T operator()(std::int64_t /*index*/) const { return value; }
+};
+
+/// An endless range of one value. Thrust's own is deprecated in newer releases, and older ones lack its successor.
+template <class T>
+auto repeating(T value) {
+  return thrust::make_transform_iterator(thrust::counting_iterator<std::int64_t>(0), always<T>{value});
 }
 
 /// Sizes on both sides of each switch between loops and kernels.

@@ -1,7 +1,5 @@
 #include "calls.hpp"
 
-int main() try {
-  return user::all_calls_work<std::vector>(thrust::host) ? 0 : 1;
-} catch (...) {
+int main() try { return user::all_calls_work<std::vector>(thrust::host) ? 0 : 1; } catch (...) {
   return 1;
 }

@@ -21,10 +21,13 @@ namespace warpsift::detail {
 inline constexpr int warp_lanes = 32;
 inline constexpr u32 all_lanes = 0xffffffff;
 
-inline void check(cudaError_t status, const char* doing) {
-  if (status == cudaSuccess) return;
+[[noreturn]] __attribute__((noinline)) inline void fail(cudaError_t status, const char* doing) {
   static_cast<void>(cudaGetLastError());  // the exception carries the error; the next call must not find it again
   throw cuda_error(status, std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status));
+}
+
+inline void check(cudaError_t status, const char* doing) {
+  if (status != cudaSuccess) fail(status, doing);
 }
 
 template <class Policy>

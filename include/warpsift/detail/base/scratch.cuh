@@ -31,7 +31,10 @@ inline cudaMemPool_t scratch_pool() {
     properties.location.type = cudaMemLocationTypeDevice;
     properties.location.id = device;
     check(cudaMemPoolCreate(&pool, &properties), "creating a memory pool");
-    u64 bytes_kept = u64{512} << 20;
+    std::size_t free_bytes = 0;
+    std::size_t all_bytes = 0;
+    check(cudaMemGetInfo(&free_bytes, &all_bytes), "creating a memory pool");
+    u64 bytes_kept = detail::greater<u64>(u64{512} << 20, all_bytes / 25);
     check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &bytes_kept), "creating a memory pool");
   }
   return pools[device] = pool;

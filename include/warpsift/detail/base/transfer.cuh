@@ -33,7 +33,8 @@ class pinned_relay {
   /// If CUDA refuses to pin, copies are only slower.
   pinned_relay() : buffers_(reinterpret_cast<u8*>(memory_.reserve(threads_ * piece_bytes / 8))) {
     const auto bytes = static_cast<std::size_t>(threads_ * piece_bytes);
-    if (cudaHostRegister(buffers_, bytes, cudaHostRegisterPortable) != cudaSuccess) static_cast<void>(cudaGetLastError());
+    if (cudaHostRegister(buffers_, bytes, cudaHostRegisterPortable) != cudaSuccess)
+      static_cast<void>(cudaGetLastError());
   }
 
   void share(u8* to, const u8* from, i64 bytes, bool to_host, cudaStream_t stream) const {
@@ -55,7 +56,7 @@ class pinned_relay {
     });
   }
 
-  int threads_ = detail::lesser(core_count(), 12);
+  int threads_ = detail::lesser(core_count(), 16);
   word_buffer memory_;
   u8* buffers_;
 };

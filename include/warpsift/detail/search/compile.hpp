@@ -43,11 +43,17 @@ class compiled_search {
   [[nodiscard]] bool surveys() const { return limits_n() || (rule.any_shared_base && !scans.seeds.empty()); }
 
   [[nodiscard]] query_set host_view() const {
-    return {queries.data(),   match_words.data(),
-            symbols.data(),   byte_class.data(),
-            options.max_cost, every_end(),
-            hamming(),        static_cast<int>(options.pam.size()),
-            pam.data(),       limits_n() ? options.max_n_fraction : 1,
+    return {queries.data(),
+            match_words.data(),
+            symbols.data(),
+            byte_class.data(),
+            options.max_cost,
+            every_end(),
+            hamming(),
+            rule.letters == alphabet::dna,
+            static_cast<int>(options.pam.size()),
+            pam.data(),
+            limits_n() ? options.max_n_fraction : 1,
             column_words()};
   }
 

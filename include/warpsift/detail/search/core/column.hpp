@@ -54,7 +54,9 @@ class short_column {
   [[nodiscard]] WARPSIFT_HOST_DEVICE static bool hopeless() { return false; }
 
  private:
-  WARPSIFT_HOST_DEVICE static Word last_rows(u64 rows) { return static_cast<Word>(rows >> (word_bits - 8 * sizeof(Word))); }
+  WARPSIFT_HOST_DEVICE static Word last_rows(u64 rows) {
+    return static_cast<Word>(rows >> (word_bits - 8 * sizeof(Word)));
+  }
 
   Word plus_;
   Word minus_ = 0;

@@ -37,6 +37,7 @@ struct query_set {
   int max_cost;
   bool every_end;  ///< every end within k is a hit, not only the minima
   bool hamming;
+  bool dna;
   int pam_length;
   const u16*
       pam;  ///< the classes that each letter accepts, in reading order: the plus strand's, then the minus strand's
@@ -101,10 +102,12 @@ class strand_view {
         byte_class_(set.byte_class),
         origin_(query_.backward ? record.end - 1 : record.begin),
         step_(query_.backward ? -1 : 1),
-        size_(record.size()) {}
+        size_(record.size()),
+        dna_(set.dna) {}
 
   [[nodiscard]] WARPSIFT_HOST_DEVICE const query& pattern() const { return query_; }
   [[nodiscard]] WARPSIFT_HOST_DEVICE i64 size() const { return size_; }
+  [[nodiscard]] WARPSIFT_HOST_DEVICE bool is_dna() const { return dna_; }
 
   /// An *end* is how many symbols of the strand an alignment has left behind: 1 to `size()`.
   [[nodiscard]] WARPSIFT_HOST_DEVICE i64 end_of(i64 anchor) const { return (anchor - origin_) * step_ + 1; }
@@ -164,6 +167,7 @@ class strand_view {
   i64 origin_;
   i64 step_;
   i64 size_;
+  bool dna_;
 };
 
 }  // namespace warpsift::detail::search

@@ -1,7 +1,7 @@
 // Turns a range where hits may be into exactly the hits that are there. Host and device share all of it.
 #pragma once
 
-#include <warpsift/detail/search/core/column.hpp>
+#include <warpsift/detail/search/core/advance.hpp>
 #include <warpsift/detail/search/core/conditions.hpp>
 
 namespace warpsift::detail::search {
@@ -25,29 +25,6 @@ struct walk_result {
 struct ignore_hits {
   WARPSIFT_HOST_DEVICE void operator()(i64 /*end*/, int /*cost*/) const {}
 };
-
-/// Moves a column over `count` symbols, and calls `each(index, cost)` after each.
-template <class Text, class Column, class Each>
-WARPSIFT_HOST_DEVICE void advance_over(const strand_view<Text>& strand, Column& column, i64 from, int count, Each& each) {
-  int i = 0;
-#ifdef __CUDA_ARCH__  // a warp's threads read far apart, so each of its loads takes as long as 32
-  if constexpr (Column::is_short && std::is_same_v<Text, const u8*>) {
-    for (; i + 8 <= count; i += 8) {
-      const u64 bytes = strand.eight_bytes_at(from + i);
-#pragma unroll
-      for (int j = 0; j < 8; ++j) {
-        column.advance(strand.matches_of(bytes >> 8 * j & 0xff));
-        each(i + j, column.cost());
-      }
-    }
-  }
-#pragma unroll 1
-#endif
-  for (; i < count && !column.hopeless(); ++i) {
-    column.advance(strand.matches(from + i));
-    each(i, column.cost());
-  }
-}
 
 /// How the cost, capped at k + 1, moves over up to 32 symbols. Noting that first and looking for hits afterwards keeps
 /// branches out of the loop over the symbols, and a GPU's threads together.

@@ -82,7 +82,7 @@ struct seed_view {
   const u32* entries;  ///< numbers of seeds
   const seed* seeds;
   int length;  ///< zero if no query is seeded
-  int drift;  ///< how far insertions and deletions can move a symbol
+  int drift;   ///< how far insertions and deletions can move a symbol
   int pam_length;
   int place_count;
   ::cuda::std::array<pam_place, max_pam_places> places;

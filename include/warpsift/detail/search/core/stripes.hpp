@@ -20,10 +20,11 @@ struct stripe_layout {
   int quads;  ///< in a segment
   i64 segments;
 
-  /// Long segments spread the warm-up thin; short ones keep a device of `threads` busy on a small text.
+  /// Long segments spread the warm-up thin. Their number is a multiple of the `threads` that a device runs at once.
   [[nodiscard]] static stripe_layout over(i64 size, i64 threads) {
     const i64 columns = divide_up(size, stripes);
-    const i64 length = detail::clamped<i64>(round_up(2 * columns / threads, 16), least_columns, 512);
+    const i64 waves = divide_up(columns, threads * 1024);
+    const i64 length = detail::greater<i64>(round_up(divide_up(columns, threads * waves), 16), least_columns);
     return {static_cast<int>(length / quad_columns), 1 + divide_up(columns, length)};
   }
 

@@ -5,8 +5,8 @@
 #include <warpsift/detail/base/offsets.cuh>
 #include <warpsift/detail/base/scratch.cuh>
 #include <warpsift/detail/search/device/resolve.cuh>
-#include <warpsift/detail/search/plan/device_costs.hpp>
 #include <warpsift/detail/search/device/scan.cuh>
+#include <warpsift/detail/search/plan/device_costs.hpp>
 #include <warpsift/detail/search/searcher.hpp>
 
 #include <algorithm>
@@ -35,7 +35,8 @@ struct find_memory {
 
   find_memory() = default;
 
-  find_memory(const compiled_search& search, i64 anchors, i64 records, i64 site_capacity, const text_planes* kept, carver& memory) {
+  find_memory(const compiled_search& search, i64 anchors, i64 records, i64 site_capacity, const text_planes* kept,
+              carver& memory) {
     planes = kept;
     const i64 kinds = search.every_end() ? 1 : 3;
     const cell_grid whole = cell_grid::over({0, anchors}, search.options.max_cost);
@@ -80,6 +81,13 @@ text_layout begin_search(i64 size, const records<Offsets>& division, const find_
   return {size, {0, size}, memory.offsets, count};
 }
 
+/// A prepared text's offsets were checked when it was made.
+inline text_layout begin_search(i64 size, const prepared_records& division, const find_memory& memory,
+                                cudaStream_t stream) {
+  detail::fill_bytes_async(memory.state, 0, 1, stream);
+  return {size, {0, size}, division.first, search::record_count(division)};
+}
+
 /// For a stream's window, whose offsets are in host memory.
 inline text_layout begin_search(i64 /*size*/, text_layout window, const find_memory& memory, cudaStream_t stream) {
   detail::fill_bytes_async(memory.state, 0, 1, stream);
@@ -107,7 +115,8 @@ inline i64 read_count(const search_state* state, cudaStream_t stream) {
 class site_finder {
  public:
   template <class Policy>
-  site_finder(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text, lifetime life, const back_end_costs& costs = device_costs())
+  site_finder(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text,
+              lifetime life, const back_end_costs& costs = device_costs())
       : search_(patterns, options, costs, text), set_(search_.host_view()), scanner_(search_) {
     tables_ = detail::upload_tables(policy, life, [&](const auto& place) {
       set_.queries = place(search_.queries);
@@ -158,7 +167,8 @@ class site_finder {
                   cudaStream_t stream) const {
     const interval owned = job.layout.owned;
     candidate_cells& cells = job.candidates;
-    const i64 words = cell_grid::over({0, detail::lesser(owned.size(), memory.span)}, set_.max_cost).words() * memory.group;
+    const i64 words =
+        cell_grid::over({0, detail::lesser(owned.size(), memory.span)}, set_.max_cost).words() * memory.group;
     const int kinds = set_.every_end ? 1 : 3;
     job.flat = cells.bitmaps + words;
     job.open = job.flat + words;

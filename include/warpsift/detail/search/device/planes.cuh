@@ -14,7 +14,8 @@ WARPSIFT_DEVICE_ABI_BEGIN
 inline constexpr int plane_threads = 128;
 
 template <class = void>
-__global__ void __launch_bounds__(scan_threads) stripe_kernel(const u8* text, i64 size, stripe_layout layout, uint4* out) {
+__global__ void __launch_bounds__(scan_threads)
+    stripe_kernel(const u8* text, i64 size, stripe_layout layout, uint4* out) {
   __shared__ ::cuda::std::array<u8, scan_threads> bases;
   bases[threadIdx.x] = static_cast<u8>(bases_of(static_cast<char>(threadIdx.x)));
   __syncthreads();
@@ -61,7 +62,8 @@ class mismatch_table {
   __device__ uint4& slot(unsigned bases) { return own_[(bases - 1) * plane_threads]; }
 
   __device__ __forceinline__ void fill(unsigned bases, const uint4& low, const uint4& high) {
-    const ::cuda::std::array<u32, 4> refused{(bases & 1) - 1, (bases >> 1 & 1) - 1, (bases >> 2 & 1) - 1, (bases >> 3) - 1};
+    const ::cuda::std::array<u32, 4> refused{(bases & 1) - 1, (bases >> 1 & 1) - 1, (bases >> 2 & 1) - 1,
+                                             (bases >> 3) - 1};
     slot(bases) = {by_code(low.x, high.x, refused), by_code(low.y, high.y, refused), by_code(low.z, high.z, refused),
                    by_code(low.w, high.w, refused)};
   }
@@ -90,7 +92,8 @@ __global__ void __launch_bounds__(plane_threads)
   }
   ::cuda::std::array<u32, bits> counter;
 #pragma unroll
-  for (int bit = 0; bit < bits; ++bit) counter[bit] = 0 - static_cast<u32>((piece.rows - piece.max_cost - 1) >> bit & 1);
+  for (int bit = 0; bit < bits; ++bit)
+    counter[bit] = 0 - static_cast<u32>((piece.rows - piece.max_cost - 1) >> bit & 1);
 
   int quad = -static_cast<int>(divide_up(piece.rows + piece.max_cost - 1, stripe_layout::quad_columns));
   const uint4* next = planes + layout.vector_of(segment - 1, layout.quads + quad);
@@ -134,7 +137,8 @@ class striped_planes final : public text_planes {
   /// `text` is on the device. Waits for the policy's stream.
   template <class Policy>
   striped_planes(const Policy& policy, const u8* text, i64 size)
-      : layout_(stripe_layout::over(size, resident_threads())),
+      : layout_(stripe_layout::over(size,
+                                    detail::resident_blocks(planes_kernel<usual_rows>, plane_threads) * plane_threads)),
         memory_(detail::allocate_scratch(policy, layout_.vectors() * i64{sizeof(uint4)}, lifetime::object)) {
     detail::launch(stripe_kernel<Unused>, grid_for(layout_.segments * layout_.quads, scan_threads), scan_threads,
                    detail::stream_of(policy), text, size, layout_, planes());
@@ -149,6 +153,8 @@ class striped_planes final : public text_planes {
   }
 
  private:
+  static constexpr int usual_rows = 16;
+
   template <std::size_t... Height>
   static auto kernels(std::index_sequence<Height...> /*all*/) {
     return ::cuda::std::array{planes_kernel<heights[Height]>...};

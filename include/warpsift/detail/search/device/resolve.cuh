@@ -82,16 +82,17 @@ __device__ void resolve_cell(const Text& text, const resolve_job& job, i64 word,
   const i64 cell = (word - bitmap * job.candidates.grid.words()) * 32 + bit;
   const u32 query = job.candidates.first_query + static_cast<u32>(bitmap);
   const workspace memory{job.memory + thread_rank(), thread_count()};
-  const resolved_range result = search::resolve(text, job.layout, job.set, query, job.candidates.grid.anchors({cell, cell + 1}),
-                                                memory, [&](i64 record, const site& found) {
-                                                  if (job.pass != resolve_pass::open) writer(record, found);
-                                                });
+  const resolved_range result =
+      search::resolve(text, job.layout, job.set, query, job.candidates.grid.anchors({cell, cell + 1}), memory,
+                      [&](i64 record, const site& found) {
+                        if (job.pass != resolve_pass::open) writer(record, found);
+                      });
   if (job.pass == resolve_pass::hits && !job.set.every_end) {
     if (result.flat) atomicOr(job.flat + word, 1U << bit);
     if (result.open.exists()) atomicOr(job.open + word, 1U << bit);
   } else if (job.pass == resolve_pass::open) {
-    const interval flat =
-        run_beside(job.flat + bitmap * job.candidates.grid.words(), job.candidates.grid.cells(), cell, job.set.queries[query].backward);
+    const interval flat = run_beside(job.flat + bitmap * job.candidates.grid.words(), job.candidates.grid.cells(), cell,
+                                     job.set.queries[query].backward);
     if (search::entered_downwards(text, job.layout, job.set, result.open, job.candidates.grid.anchors(flat), memory)) {
       writer(result.open.record, result.open.place);
     }
@@ -99,7 +100,8 @@ __device__ void resolve_cell(const Text& text, const resolve_job& job, i64 word,
 }
 
 template <class Text>
-__global__ void __launch_bounds__(resolve_threads, 5) resolve_kernel(Text text, const __grid_constant__ resolve_job job) {
+__global__ void __launch_bounds__(resolve_threads, 5)
+    resolve_kernel(Text text, const __grid_constant__ resolve_job job) {
   __shared__ ::cuda::std::array<warp_queue<i64>::storage, resolve_threads / warp_lanes> storage;
   if (job.state->bad_offsets != 0) return;
   warp_queue<i64> cells(storage[threadIdx.x / warp_lanes]);

@@ -22,10 +22,10 @@ template <class Text>
 __global__ void survey_kernel(Text text, const resolve_job job, i64 reach, u32* bitmaps) {
   const i64 words = job.candidates.grid.words();
   for (i64 cell = thread_rank(); cell < words * warp_lanes; cell += thread_count()) {
-    const terrain kind =
-        cell >= job.candidates.grid.cells()
-            ? terrain::plain
-            : search::survey(text, job.layout.size, job.candidates.grid.anchors({cell, cell + 1}), reach, job.set.limits_n());
+    const terrain kind = cell >= job.candidates.grid.cells()
+                             ? terrain::plain
+                             : search::survey(text, job.layout.size, job.candidates.grid.anchors({cell, cell + 1}),
+                                              reach, job.set.limits_n());
     const u32 barren = lanes_where(kind == terrain::barren);
     const u32 ambiguous = lanes_where(kind == terrain::ambiguous);
     if (cell % warp_lanes != 0) continue;
@@ -77,7 +77,9 @@ class device_scanner {
     }
     for (const probe& each : search.scans.plane_probes) {
       const auto heights = text_planes::heights;
-      by_height_.at(static_cast<std::size_t>(std::lower_bound(heights.begin(), heights.end(), each.rows) - heights.begin())).host.push_back(each);
+      by_height_
+          .at(static_cast<std::size_t>(std::lower_bound(heights.begin(), heights.end(), each.rows) - heights.begin()))
+          .host.push_back(each);
     }
     if (side_by_side.empty()) return;
     sliced_ = sliced_table(std::move(side_by_side), search.scans.probe_rows, search.rule, warp_lanes, padded_rows);
@@ -100,7 +102,8 @@ class device_scanner {
 
   /// Fills the job's bitmaps of candidates, which are clear.
   template <class Text>
-  void scan(const Text& text, const compiled_search& search, const resolve_job& round, u32* terrains, const text_planes* planes, cudaStream_t stream) const {
+  void scan(const Text& text, const compiled_search& search, const resolve_job& round, u32* terrains,
+            const text_planes* planes, cudaStream_t stream) const {
     constexpr bool of_bytes = sizeof(value_t<Text>) == 1;  // wider elements have the single engine only
     const interval all{0, round.layout.size};
     const interval anchors = round.candidates.grid.owned;
@@ -120,13 +123,13 @@ class device_scanner {
     const bool seeded = !search.scans.seeds.empty();
     if constexpr (of_bytes) {
       if (terrains != nullptr && round.candidates.first_query == 0) {
-        detail::launch(survey_kernel<Text>, grid_for(round.candidates.grid.cells(), scan_threads), scan_threads, stream, text,
-                       round, search.reach(), terrains);
+        detail::launch(survey_kernel<Text>, grid_for(round.candidates.grid.cells(), scan_threads), scan_threads, stream,
+                       text, round, search.reach(), terrains);
       }
     }
     if (has_unfiltered_ || (terrains != nullptr && seeded)) {
-      detail::launch(mark_unscanned_kernel<>, grid_for(round.candidates.grid.words() * round.queries, scan_threads), scan_threads,
-                     stream, round, terrains);
+      detail::launch(mark_unscanned_kernel<>, grid_for(round.candidates.grid.words() * round.queries, scan_threads),
+                     scan_threads, stream, round, terrains);
     }
     if (const i64 count = narrow_.select(round, job)) search::scan_singly<u32>(text, job, count, stream);
     if (const i64 count = wide_.select(round, job)) search::scan_singly<u64>(text, job, count, stream);

@@ -35,7 +35,8 @@ class searcher<Policy, on_device> {
   }
 
   [[nodiscard]] static std::shared_ptr<const text_planes> planes_of(const Policy& policy, const u8* text, i64 size) {
-    return size == 0 ? nullptr : std::make_shared<striped_planes<std::conditional_t<true, void, Policy>>>(policy, text, size);
+    return size == 0 ? nullptr
+                     : std::make_shared<striped_planes<std::conditional_t<true, void, Policy>>>(policy, text, size);
   }
 
   template <class Text, class Records>
@@ -76,7 +77,8 @@ class searcher<Policy, on_device> {
   }
 
   /// A table of seeds takes megabytes. Where there is no room for it, the other engines do without.
-  static std::shared_ptr<site_finder> finder_for(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text, lifetime life) {
+  static std::shared_ptr<site_finder> finder_for(const Policy& policy, const pattern_set& patterns,
+                                                 const search_options& options, text_outlook text, lifetime life) {
     back_end_costs costs = device_costs();
     const auto make = [&] { return std::make_shared<site_finder>(policy, patterns, options, text, life, costs); };
     if (auto finder = unless_out_of_memory(true, make)) return finder;
@@ -95,7 +97,8 @@ class searcher<Policy, on_device> {
     cudaStream_t stream = detail::stream_of(policy_);
     find_memory arrays{};
     scratch memory = detail::carve_scratch(policy_, lifetime::call, [&](carver& from) {
-      arrays = find_memory(compiled(), size, search::record_count(division), capacity, search::planes_in(division), from);
+      arrays =
+          find_memory(compiled(), size, search::record_count(division), capacity, search::planes_in(division), from);
     });
     const text_layout layout = search::begin_search(size, division, arrays, stream);
     const resolve_job job = finder_->find(text, layout, arrays, capacity, stream);

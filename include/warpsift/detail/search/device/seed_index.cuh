@@ -48,7 +48,12 @@ class device_seed_index {
   device_seed_index(const Policy& policy, seed_table& table, lifetime life) : view(table.view) {
     cudaStream_t stream = detail::stream_of(policy);
     const i64 slot_count = table.slot_count();
-    seed_sort job{nullptr, nullptr, static_cast<i64>(table.seeds.size()), view.length, nullptr, nullptr,
+    seed_sort job{nullptr,
+                  nullptr,
+                  static_cast<i64>(table.seeds.size()),
+                  view.length,
+                  nullptr,
+                  nullptr,
                   word_filter::for_device(table.entry_count() >> 2 * (view.length - filter_letters))};
     seed* seeds = nullptr;
     memory_ = detail::carve_scratch(policy, life, [&](carver& from) {
@@ -62,7 +67,8 @@ class device_seed_index {
     std::size_t cub_bytes = 0;
     u8* cub_memory = nullptr;
     const auto add_up = [&] {  // only asks for its bytes while it has none
-      check(cub::DeviceScan::ExclusiveSum(cub_memory, cub_bytes, job.starts + 1, static_cast<int>(slot_count), stream), "sorting seeds");
+      check(cub::DeviceScan::ExclusiveSum(cub_memory, cub_bytes, job.starts + 1, static_cast<int>(slot_count), stream),
+            "sorting seeds");
     };
     add_up();
     const scratch unsorted = detail::carve_scratch(policy, lifetime::call, [&](carver& from) {

@@ -77,7 +77,12 @@ __device__ u16 plane_of(const uint4& quad) {
 class warp_lookups {
  public:
   __device__ warp_lookups(seed_tile& tile, const seed_view& table, const scan_job& job, i64 origin)
-      : lookups_(tile.lookups), checks_(tile.checks), codes_(tile.codes.data()), table_(table), job_(job), origin_(origin) {}
+      : lookups_(tile.lookups),
+        checks_(tile.checks),
+        codes_(tile.codes.data()),
+        table_(table),
+        job_(job),
+        origin_(origin) {}
 
   template <class Text>
   __device__ void load(const Text& text) {
@@ -99,7 +104,8 @@ class warp_lookups {
     if (lane() == 0) codes_[tile_blocks] = {};
     __syncwarp();
 #pragma unroll 1
-    for (int i = lane(); table_.pam_length > 0 && i < 2 * blocks(); i += warp_lanes) table_.find_pams(&codes_[i / 2], i % 2);
+    for (int i = lane(); table_.pam_length > 0 && i < 2 * blocks(); i += warp_lanes)
+      table_.find_pams(&codes_[i / 2], i % 2);
     __syncwarp();
   }
 
@@ -128,7 +134,9 @@ class warp_lookups {
   [[nodiscard]] __device__ int positions() const { return static_cast<int>(job_.segments.length); }
 
   /// With the margins and one more, from which the last one's PAMs are read.
-  [[nodiscard]] __device__ int blocks() const { return min(tile_blocks, (positions() + 2 * tile_margin) / word_bits + 1); }
+  [[nodiscard]] __device__ int blocks() const {
+    return min(tile_blocks, (positions() + 2 * tile_margin) / word_bits + 1);
+  }
 
   __device__ void look_up() {
     u32 mine = 0;
@@ -137,7 +145,8 @@ class warp_lookups {
     const bool taken = lookups_.take(mine);
     const auto position = static_cast<int>(mine / max_pam_places);
     if (taken) {
-      const u32* start = table_.starts + table_.slot_of(static_cast<int>(mine % max_pam_places), table_.word_at(codes_, position));
+      const u32* start =
+          table_.starts + table_.slot_of(static_cast<int>(mine % max_pam_places), table_.word_at(codes_, position));
       at = __ldg(start);
       end = __ldg(start + 1);
     }
@@ -167,10 +176,12 @@ template <class Text>
 __global__ void __launch_bounds__(most_seed_warps* warp_lanes)
     seed_kernel(Text text, const scan_job job, const __grid_constant__ seed_view table, const word_filter filter) {
   extern __shared__ uint4 seed_memory[];  // NOLINT(modernize-avoid-c-arrays): the filter, then a tile for each warp
-  for (unsigned i = threadIdx.x; i < filter.size / 4U; i += blockDim.x) seed_memory[i] = reinterpret_cast<const uint4*>(filter.words)[i];
+  for (unsigned i = threadIdx.x; i < filter.size / 4U; i += blockDim.x)
+    seed_memory[i] = reinterpret_cast<const uint4*>(filter.words)[i];
   __syncthreads();
   seed_tile& own = reinterpret_cast<seed_tile*>(seed_memory + filter.size / 4)[threadIdx.x / warp_lanes];
-  for (i64 tile = blockIdx.x + i64{threadIdx.x / warp_lanes} * gridDim.x; tile < job.segments.count; tile += thread_count() / warp_lanes) {
+  for (i64 tile = blockIdx.x + i64{threadIdx.x / warp_lanes} * gridDim.x; tile < job.segments.count;
+       tile += thread_count() / warp_lanes) {
     warp_lookups work(own, table, job, job.segments.origin + tile * job.segments.length - tile_margin);
     work.load(text);
     work.scan(filter, reinterpret_cast<const u32*>(seed_memory));
@@ -178,7 +189,8 @@ __global__ void __launch_bounds__(most_seed_warps* warp_lanes)
 }
 
 template <class Text>
-void scan_for_seeds(const Text& text, scan_job job, const seed_view& table, const word_filter& filter, cudaStream_t stream) {
+void scan_for_seeds(const Text& text, scan_job job, const seed_view& table, const word_filter& filter,
+                    cudaStream_t stream) {
   if (job.ends.empty()) return;
   const i64 origin = search::aligned_down(text, job.ends.begin, quad_symbols);
   const i64 filter_bytes = i64{4} * filter.size;

@@ -58,7 +58,8 @@ hit_list joined(const Policy& policy, const text_layout& layout, const query_set
   const auto worker = [&](task_queue& queue) {
     for (i64 task = 0; queue.take(task);) write(tasks.data() + task);
   };
-  detail::run_workers(policy, static_cast<i64>(tasks.size()), worker, static_cast<i64>(all.hits.size() / hits_for_a_thread));
+  detail::run_workers(policy, static_cast<i64>(tasks.size()), worker,
+                      static_cast<i64>(all.hits.size() / hits_for_a_thread));
   return hit_list(std::move(all));
 }
 

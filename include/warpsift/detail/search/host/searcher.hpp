@@ -21,8 +21,9 @@ class host_searcher {
  public:
   host_searcher(const Policy& policy, const pattern_set& patterns, const search_options& options, text_outlook text,
                 lifetime /*life*/)
-      : host_searcher(policy, std::make_shared<host_tables>(
-                                  compiled_search(patterns, options, host_costs(runs_on_all_cores<Policy>), text), text.size)) {}
+      : host_searcher(
+            policy, std::make_shared<host_tables>(
+                        compiled_search(patterns, options, host_costs(runs_on_all_cores<Policy>), text), text.size)) {}
 
   host_searcher(const Policy& policy, const std::shared_ptr<const void>& tables)
       : policy_(policy), tables_(std::static_pointer_cast<const host_tables>(tables)), search_(tables_->search) {}
@@ -37,7 +38,8 @@ class host_searcher {
     return {copy, copy->data()};
   }
 
-  [[nodiscard]] static std::shared_ptr<const void> planes_of(const Policy& /*policy*/, const u8* /*text*/, i64 /*size*/) {
+  [[nodiscard]] static std::shared_ptr<const void> planes_of(const Policy& /*policy*/, const u8* /*text*/,
+                                                             i64 /*size*/) {
     return nullptr;
   }
 
@@ -164,7 +166,7 @@ class host_searcher {
     }
     task.runs.resize(used);
     task.sites = std::vector<site>();
-    std::stable_sort(task.placed.begin(), task.placed.end());  // a merge sort: the input is a few sorted runs
+    if (!std::is_sorted(task.placed.begin(), task.placed.end())) std::sort(task.placed.begin(), task.placed.end());
   }
 
   Policy policy_;

@@ -47,7 +47,8 @@ class scan_choice {
     for (const scan_rows& each : queries) {
       const int length = static_cast<int>(each.rows.size()) - pam_length;
       candidates.push_back({length, dna ? spellings_of(each.rows.data() + (each.backward ? pam_length : 0), length) : 0,
-                            chooser_for(each).cheapest(each.rows).nanoseconds, single_.false_match_nanoseconds(length)});
+                            chooser_for(each).cheapest(each.rows).nanoseconds,
+                            single_.false_match_nanoseconds(length)});
       nanoseconds += candidates.back().other_cost * size;
     }
     if (dna && (automatic || options.engine == engine::seeds)) {
@@ -68,8 +69,9 @@ class scan_choice {
   piece_chooser& chooser_for(const scan_rows& query) {
     if (probe_engine != engine::sliced) return single_;
     const piece_chooser::cut& alone = single_.cheapest(query.rows);
-    return alone.rows > costs_.sliced.max_rows && alone.nanoseconds < sliced_.cheapest(query.rows).nanoseconds ? single_
-                                                                                                                : sliced_;
+    return alone.rows > costs_.sliced.max_rows && alone.nanoseconds < sliced_.cheapest(query.rows).nanoseconds
+               ? single_
+               : sliced_;
   }
 
   piece_chooser planes;
@@ -120,7 +122,8 @@ struct scan_plan {
     const int k = options.max_cost;
     scan_choice choice(rows, letters, options, costs, text);
     probe_engine = choice.probe_engine;
-    seeds = seed_table(choice.seeds.length(), k, options.metric == metric::hamming, static_cast<int>(options.pam.size()));
+    seeds =
+        seed_table(choice.seeds.length(), k, options.metric == metric::hamming, static_cast<int>(options.pam.size()));
     for (u32 i = 0; i < queries.size(); ++i) {
       if (choice.by_planes) add_probes(plane_probes, i, rows[i], choice.planes.pieces(rows[i].rows), k);
       queries[i].seeded = choice.seeds.seeds(i);

@@ -121,7 +121,8 @@ class seed_table {
               static_cast<u16>(rows),      static_cast<u16>(stretch.max_cost)};
     for (auto row = given.rows.begin() + first; row != given.rows.begin() + first + rows; ++row) {
       const u32 codes = codes_of(*row);
-      for (unsigned code = 0; code < 4; ++code) made.matches[code] = made.matches[code] >> 1 | (codes >> code & 1) << 31;
+      for (unsigned code = 0; code < 4; ++code)
+        made.matches[code] = made.matches[code] >> 1 | (codes >> code & 1) << 31;
     }
     return made;
   }

@@ -44,7 +44,7 @@ class sliced_table {
   sliced_table(std::vector<probe> given, const std::vector<u8>& probe_rows, row_rule rule, int lanes,
                const Padded& padded)
       : classes(probe_rows, rule), probes(std::move(given)), words_(lanes / 32) {
-    std::stable_sort(probes.begin(), probes.end(), [](const probe& a, const probe& b) { return a.rows < b.rows; });
+    std::sort(probes.begin(), probes.end(), [](const probe& a, const probe& b) { return a.rows < b.rows; });
     for (i64 first = 0, count = static_cast<i64>(probes.size()); first < count; first += lanes) {
       const i64 last = std::min(count, first + lanes);
       sliced_group group{static_cast<i64>(table.size()), first, padded(probes[static_cast<std::size_t>(last - 1)].rows),

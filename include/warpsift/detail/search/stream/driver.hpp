@@ -19,8 +19,8 @@ template <class Symbol>
 class stream_driver {
  public:
   template <class Policy>
-  stream_driver(const Policy& policy, std::shared_ptr<const searcher<Policy>> back_end, typename hit_gate<Symbol>::sink sink, bool best_only,
-                i64 chunk_size, i64 hit_memory)
+  stream_driver(const Policy& policy, std::shared_ptr<const searcher<Policy>> back_end,
+                typename hit_gate<Symbol>::sink sink, bool best_only, i64 chunk_size, i64 hit_memory)
       : search_(back_end->compiled()),
         find_([back_end](const window<element>& part, i64 limit) {
           return back_end->hits_in_window(part.text, part.layout, limit);

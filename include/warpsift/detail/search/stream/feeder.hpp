@@ -18,9 +18,7 @@ struct feeder {
   Policy policy;
 
   void copy(void* to, const void* from, i64 bytes) const {
-    detail::for_each_piece(policy, bytes, 256 << 10, [&](i64 /*piece*/, interval part) {
-      copy_part(to, from, part);
-    });
+    detail::for_each_piece(policy, bytes, 256 << 10, [&](i64 /*piece*/, interval part) { copy_part(to, from, part); });
   }
 
   [[nodiscard]] static std::shared_ptr<void> pin(void* /*memory*/, i64 /*bytes*/) { return nullptr; }
