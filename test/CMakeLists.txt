@@ -9,7 +9,7 @@ set(skipped 77)
 add_library(warpsift_oracle STATIC search/oracle.cpp)
 target_link_libraries(warpsift_oracle PRIVATE warpsift_program)
 
-warpsift_join_sources(search_tests.cpp search/search.cpp search/engines.cpp search/stream.cpp)
+warpsift_join_sources(search_tests.cpp search/search.cpp search/engines.cpp search/stream.cpp search/parts.cpp)
 warpsift_add_program(host_tests support/main.cpp search_tests.cpp io/readers.cpp
   histogram/histogram.cpp sum/sum.cpp widening_add/widening_add.cpp divide/divide.cpp bigint/bigint.cpp)
 target_link_libraries(host_tests PRIVATE warpsift_oracle doctest::doctest TBB::tbb "${WARPSIFT_GMP}")

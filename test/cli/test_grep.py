@@ -68,5 +68,7 @@ class Grep(CommandTest):
         self.assertEqual(shown, "a \x1b[01;31m\x1b[Kneexle\x1b[m\x1b[K\n")
 
     def test_bad_patterns(self):
+        self.assert_refused("holds a line end", "grep", "-k", 0, "a\nb")
+        self.assert_refused("more than 127 different", "grep", "-k", 0, "".join(map(chr, range(0x400, 0x480))))
         self.assert_refused("the pattern is empty", "grep", "-k", 0, "")
         self.assert_refused("must be less than the length", "grep", "-k", 2, "éé")

@@ -62,6 +62,8 @@ class Search(CommandTest):
         self.assert_refused("not a whole number", "search", "-p", "ACGT", "-k", "1.5", text)
         self.assert_refused("a pattern (-p or -f) is required", "search", "-k", 1, text)
         self.assert_refused("missing.fa: cannot open", "search", *SEARCH, text, "missing.fa")
+        self.assert_refused("can be read only once", "search", *SEARCH, "-", "-")
+        self.assert_refused("cannot hold the record id", "search", *SEARCH, "--format", "sam", "-", stdin=b">*\nAC\n")
         self.assert_refused("is a directory", "search", *SEARCH, self.folder)
 
     def test_no_gpu_is_an_error_only_when_one_is_asked_for(self):

@@ -245,6 +245,20 @@ TEST_CASE("peptides come from tables too") {
   }
 }
 
+TEST_CASE("a table goes on as it began, past the rows that its columns are told from") {
+  std::string table = "name,sequence\n";
+  record_list wanted;
+  for (int row = 0; row < 300; ++row) {
+    wanted.emplace_back("g" + std::to_string(row), "ACGTACGTAC" + std::string(static_cast<std::size_t>(row % 7), 'G'));
+    table +=
+        (row % 50 == 49 ? "# a note, in two cells\n" : "") + wanted.back().first + "," + wanted.back().second + "\n";
+  }
+  CHECK(patterns_in(table) == wanted);
+  CHECK(refusal(patterns_in, table + "x," + std::string(2 << 20, 'A')).find("line 308: the row is longer than") == 0);
+  CHECK(refusal(patterns_in, table + std::string(70'000, 'x') + ",ACGT").find("line 308: the name is longer than") ==
+        0);
+}
+
 TEST_CASE("a table that could be misread is refused") {
   CHECK(refusal(patterns_in, "a,ACGTXCGTAA\nb,ACGTACGTAA\n") ==
         "line 1: 'X' at position 5 of the pattern is not an IUPAC code");

@@ -131,16 +131,6 @@ POLICY_TEST("seeds find a long pattern wherever its edits lie") {
   }
 }
 
-TEST_CASE("only A, C, G and T pass for plain bases") {
-  for (std::uint64_t byte = 0; byte < 256; ++byte) {
-    const bool plain = std::string_view("ACGTacgt").find(static_cast<char>(byte)) != std::string_view::npos;
-    for (int at = 0; at < 64; at += 8) {
-      const std::uint64_t others = 0x4163477461436754 & ~(std::uint64_t{0xff} << at);
-      CHECK(warpsift::detail::search::are_plain_bases(others | byte << at) == plain);
-    }
-  }
-}
-
 HUGE_TEST("thousands of patterns find their copies in a long text, with each batch engine") {
   test::random dice(2);
   problem given{{}, {dice.text(24'000'000)}, {1, warpsift::report::best}};

@@ -138,6 +138,20 @@ POLICY_TEST("search reports a flat valley once, however long") {
   }
 }
 
+POLICY_TEST("search keeps the order where a long hit begins before short ones that end sooner") {
+  test::random dice(8);
+  const std::string unit = dice.text(301);
+  for (const std::size_t before : {0U, 100U, 200U}) {  // one of which has the border of a task inside a long hit
+    rows wanted;
+    for (std::size_t at = before; at < 301'000; at += 301) {
+      wanted.push_back({0, at, at + 290, 1, '+', 0, "290="});
+      wanted.push_back({0, at + 100, at + 124, 0, '+', 0, "24="});
+    }
+    const problem given{{unit.substr(100, 24), unit.substr(0, 290)}, {std::string(before, 'N') + repeated(unit, 1000)}};
+    CHECK(difference(search_rows<B>(given), wanted) == "");
+  }
+}
+
 POLICY_TEST("search takes long patterns") {
   test::random dice(7);
   const std::string longest = dice.text(warpsift::max_pattern_length);
