@@ -12,7 +12,7 @@ install(EXPORT warpsift-targets NAMESPACE warpsift:: DESTINATION "${package_dir}
 install(FILES cmake/warpsift-config.cmake cmake/warpsift-dependencies.cmake
   "${PROJECT_BINARY_DIR}/warpsift-config-version.cmake" DESTINATION "${package_dir}" COMPONENT library)
 install(FILES README.md TYPE DOC COMPONENT library)
-install(DIRECTORY docs TYPE DOC COMPONENT library)
+install(DIRECTORY docs examples TYPE DOC COMPONENT library PATTERN __pycache__ EXCLUDE)  # the manual links to them
 
 if(PROJECT_IS_TOP_LEVEL)  # cpack packs what cmake --install would install
   set(CPACK_GENERATOR TGZ)

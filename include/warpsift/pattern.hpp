@@ -19,6 +19,25 @@ inline constexpr std::size_t max_pattern_count = std::size_t{1} << 24;
 
 namespace detail {
 
+template <class Pattern>
+inline constexpr bool is_string = std::is_convertible_v<Pattern, std::string_view>;
+
+template <class Pattern, class = void>
+inline constexpr bool is_pattern = is_string<Pattern>;
+template <class Pattern>
+inline constexpr bool is_pattern<Pattern, std::void_t<decltype(std::begin(std::declval<Pattern>()))>> = true;
+
+/// An array of `char` ends at its first NUL, if it has one.
+template <class String>
+std::string_view string_in(const String& string) {
+  if constexpr (std::is_array_v<String>) {
+    const std::string_view all(string, std::size(string));
+    return all.substr(0, all.find('\0'));
+  } else {
+    return string;
+  }
+}
+
 template <class Symbols>
 void check_iupac(const Symbols& symbols, const std::string& whole) {
   for (std::size_t i = 0; i < symbols.size(); ++i) {
@@ -52,9 +71,16 @@ class pattern_set {
   }
 
   /// From a container of patterns, such as `std::vector<std::string>` or `std::vector<std::u32string>`.
-  template <class Patterns, class = decltype(std::begin(*std::begin(std::declval<const Patterns&>())))>
+  template <class Patterns,
+            class = std::enable_if_t<detail::is_pattern<decltype(*std::begin(std::declval<const Patterns&>()))>>>
   pattern_set(warpsift::alphabet letters, const Patterns& patterns) : alphabet_(letters) {
-    for (const auto& pattern : patterns) add(std::begin(pattern), std::end(pattern));
+    for (const auto& pattern : patterns) {
+      if constexpr (detail::is_string<decltype(pattern)>) {
+        add(detail::string_in(pattern));
+      } else {
+        add(std::begin(pattern), std::end(pattern));
+      }
+    }
   }
 
   void add(std::string_view pattern) { add(pattern.begin(), pattern.end()); }

@@ -46,7 +46,7 @@ struct prepared_access {
 
 }  // namespace detail::search
 
-/// A copy of a text from host memory, kept where the policy runs. Copies of it share that memory. A GPU
+/// A copy of a text, kept where the policy runs. Copies of it share that memory. A GPU that has the room
 /// keeps a text of bytes a second time at two bits a letter, which makes a search for a few DNA patterns faster.
 ///
 ///     const warpsift::prepared_text<> genome(thrust::device, file);  // a record_batch
@@ -56,21 +56,22 @@ class prepared_text {
  public:
   using value_type = Symbol;
 
-  /// One record.
-  template <class Policy>
-  prepared_text(const Policy& policy, const Symbol* first, const Symbol* last) {
+  /// One record. The range must be contiguous. Under a GPU's policy it may be in that GPU's memory.
+  template <class Policy, class Iterator>
+  prepared_text(const Policy& policy, Iterator first, Iterator last) {
     keep(policy, first, {0, detail::checked_size(first, last)});
   }
 
-  /// The offsets are in host memory too.
-  template <class Policy, class Offsets>
-  prepared_text(const Policy& policy, const Symbol* first, const Symbol* last, const records<Offsets>& division) {
+  /// The offsets are in host memory.
+  template <class Policy, class Iterator, class Offsets>
+  prepared_text(const Policy& policy, Iterator first, Iterator last, const records<Offsets>& division) {
     keep(policy, first, detail::copy_of_offsets(division, detail::checked_size(first, last)));
   }
 
-  /// Symbols before the batch's first record make a record of their own.
+  /// A hit's `record` is an index into the batch. A batch in which no record begins is one record.
   template <class Policy>
   prepared_text(const Policy& policy, const record_batch<Symbol>& batch) {
+    if (batch.size() > 0 && batch.start(0) > 0) throw invalid_argument("the batch has symbols before its first record");
     std::vector<detail::i64> offsets(batch.start(0) > 0 ? 1 : 0);
     for (std::size_t i = 0; i <= batch.size(); ++i) offsets.push_back(static_cast<detail::i64>(batch.start(i)));
     keep(policy, batch.text().data(), offsets);
@@ -82,13 +83,16 @@ class prepared_text {
  private:
   friend detail::search::prepared_access;
 
-  template <class Policy>
-  void keep(const Policy& policy, const Symbol* first, const std::vector<detail::i64>& offsets) {
+  template <class Policy, class Iterator>
+  void keep(const Policy& policy, Iterator first, const std::vector<detail::i64>& offsets) {
+    const auto symbols = detail::unwrap_input(first, offsets.back());
+    static_assert(std::is_same_v<decltype(symbols), const Symbol* const>,
+                  "warpsift: a prepared_text<Symbol> is made from a contiguous range of Symbol");
     using back_end = detail::search::searcher<Policy>;
     home_ = back_end::home();
     size_ = static_cast<std::size_t>(offsets.back());
     record_count_ = offsets.size() - 1;
-    symbols_ = back_end::keep(policy, first, offsets.back());
+    symbols_ = back_end::keep(policy, symbols, offsets.back());
     offsets_ = back_end::keep(policy, offsets.data(), static_cast<detail::i64>(offsets.size()));
     if constexpr (sizeof(Symbol) == 1) {
       planes_ = back_end::planes_of(policy, static_cast<const detail::u8*>(symbols_.get()), offsets.back());
@@ -102,6 +106,9 @@ class prepared_text {
   std::shared_ptr<const void> offsets_;
   std::shared_ptr<const void> planes_;
 };
+
+template <class Policy, class Iterator, class... Records>
+prepared_text(const Policy&, Iterator, Iterator, const Records&...) -> prepared_text<detail::value_t<Iterator>>;
 
 template <class Policy, class Symbol>
 [[nodiscard]] hit_list search(const Policy& policy, const prepared_text<Symbol>& text, const pattern_set& patterns,

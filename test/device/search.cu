@@ -1,4 +1,5 @@
 // The search tests on the GPU, and what only a GPU has: streams, allocators and graphs.
+#include <warpsift/arena.hpp>
 #include <warpsift/search_plan.hpp>
 
 #include "../search/engines.cpp"  // NOLINT(bugprone-suspicious-include)
@@ -109,4 +110,15 @@ TEST_CASE("patterns do without seeds where there is no room for their table") {
   const auto hits = warpsift::search(thrust::cuda::par(allocator), at.first(), at.last(), at.patterns, given.options);
   CHECK(difference(rows_of(hits), expected_rows(given)) == "");
   CHECK(allocator.live == 0);
+}
+
+TEST_CASE("a prepared text does without its second copy where there is no room for it") {
+  problem given{{"GATTACAGATTACA"}, {}, {2}};
+  test::random dice(2);
+  given.records = {planted_text(dice, given, 1'000'000, "ACGT")};
+  thrust::device_vector<char> memory(1'010'000);
+  warpsift::arena room(thrust::raw_pointer_cast(memory.data()), memory.size());
+  const warpsift::prepared_text<> text(thrust::cuda::par(room), batch_of(given));
+  CHECK(difference(rows_of(warpsift::search(thrust::device, text, {given.letters, given.patterns}, given.options)),
+                   expected_rows(given)) == "");
 }

@@ -87,9 +87,43 @@ POLICY_TEST("prepared patterns and texts give the hits of one call") {
     CHECK(warpsift::search_count(B::policy(), text, at.patterns, given.options) == wanted.size());
 
     given.records = {given.records[0].substr(0, 150)};
-    const char* first = given.records[0].data();
-    const warpsift::prepared_text<> read(B::policy(), first, first + given.records[0].size());
+    const warpsift::prepared_text read(B::policy(), given.records[0].begin(), given.records[0].end());
     CHECK(difference(rows_of(patterns.search(B::policy(), read)), expected_rows(given)) == "");
+  }
+}
+
+POLICY_TEST("a prepared text numbers its records as the batch does") {
+  const std::string letters = "GATTACA";
+  warpsift::record_batch<> batch;
+  batch.append(letters.begin(), letters.end());
+  CHECK(warpsift::prepared_text<>(B::policy(), batch).record_count() == 1);
+  batch.begin_record("first");
+  CHECK_THROWS_WITH(warpsift::prepared_text<>(B::policy(), batch), "the batch has symbols before its first record");
+}
+
+POLICY_TEST("a large text is prepared from memory that the policy reads") {
+  std::string letters(9 << 20, 'C');
+  letters.replace(letters.size() - 7, 7, "GATTACA");
+  const auto placed = B::place(letters);
+  const warpsift::prepared_text text(B::policy(), placed.begin(), placed.end());
+  CHECK(difference(rows_of(warpsift::search(B::policy(), text, {warpsift::alphabet::dna, "GATTACA"})),
+                   {{0, letters.size() - 7, letters.size(), 0, '+', 0, "7="}}) == "");
+}
+
+POLICY_TEST("a pattern of one letter is found in a prepared text") {
+  problem given{{"A"}, {test::random(5).text(20'000)}, {0, warpsift::report::all}};
+  given.options.engine = engine::single;
+  const warpsift::prepared_text<> text(B::policy(), batch_of(given));
+  CHECK(difference(rows_of(warpsift::search(B::policy(), text, {given.letters, given.patterns}, given.options)),
+                   expected_rows(given)) == "");
+}
+
+POLICY_TEST("the many pieces of a pattern find each of many runs of its letter") {
+  problem given{{std::string(300, 'A')}, {repeated(std::string(310, 'A') + std::string(700, 'C'), 200)}, {20}};
+  given.options.metric = warpsift::metric::hamming;
+  for (const engine each : {engine::automatic, engine::seeds, engine::sliced}) {
+    given.options.engine = each;
+    check_against_oracle<B>(given);
   }
 }
 

@@ -83,6 +83,19 @@ TEST_CASE("a pattern set refuses elements of the wrong size, and stays as it was
   }
 }
 
+TEST_CASE("a pattern set reads C strings up to their NUL, and other strings whole") {
+  const auto lengths = [](const auto& given) {
+    const warpsift::pattern_set patterns(warpsift::alphabet::text, given);
+    return std::array{patterns[0].size(), patterns[1].size()};
+  };
+  const char rows[][8] = {"GAT", "GATTACA"};   // NOLINT(*-avoid-c-arrays)
+  const char full[][2] = {{'A', 'C'}, {'G'}};  // NOLINT(*-avoid-c-arrays)
+  CHECK(lengths(rows) == std::array<std::size_t, 2>{3, 7});
+  CHECK(lengths(full) == std::array<std::size_t, 2>{2, 1});
+  CHECK(lengths(std::vector<const char*>{"GAT", "GATTACA"}) == std::array<std::size_t, 2>{3, 7});
+  CHECK(lengths(std::vector<std::string>{std::string("G\0T", 3), "A"}) == std::array<std::size_t, 2>{3, 1});
+}
+
 TEST_CASE("an exception on a worker's thread reaches the caller") {
   const auto fail_at_3 = [](std::int64_t index, auto... /*range*/) {
     if (index == 3) throw warpsift::overflow_error("three");

@@ -18,7 +18,7 @@ class pinned_relay {
     constexpr i64 worth_threads = 8 << 20;
     static std::mutex mutex;
     std::unique_lock<std::mutex> lock(mutex, std::defer_lock);
-    if (bytes >= worth_threads && lock.try_lock()) {
+    if (bytes >= worth_threads && is_pageable(to_host ? to : from) && lock.try_lock()) {
       static auto& relay = *new pinned_relay;  // never destroyed: CUDA may be gone by then
       relay.share(static_cast<u8*>(to), static_cast<const u8*>(from), bytes, to_host, stream);
     } else {
@@ -29,6 +29,12 @@ class pinned_relay {
 
  private:
   static constexpr i64 piece_bytes = 2 << 20;  // a huge page, so that few threads fault on the same one
+
+  static bool is_pageable(const void* memory) {
+    cudaPointerAttributes about{};
+    check(cudaPointerGetAttributes(&about, memory), "asking where memory is");
+    return about.type == cudaMemoryTypeUnregistered;
+  }
 
   /// If CUDA refuses to pin, copies are only slower.
   pinned_relay() : buffers_(reinterpret_cast<u8*>(memory_.reserve(threads_ * piece_bytes / 8))) {

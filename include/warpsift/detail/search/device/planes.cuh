@@ -95,7 +95,8 @@ __global__ void __launch_bounds__(plane_threads)
   for (int bit = 0; bit < bits; ++bit)
     counter[bit] = 0 - static_cast<u32>((piece.rows - piece.max_cost - 1) >> bit & 1);
 
-  int quad = -static_cast<int>(divide_up(piece.rows + piece.max_cost - 1, stripe_layout::quad_columns));
+  const int warm_up = detail::greater(1, piece.rows + piece.max_cost - 1);
+  int quad = -static_cast<int>(divide_up(warm_up, stripe_layout::quad_columns));
   const uint4* next = planes + layout.vector_of(segment - 1, layout.quads + quad);
   const uint4* const first = planes + layout.vector_of(segment, 0);
   uint4 low = __ldg(next);

@@ -35,8 +35,9 @@ class searcher<Policy, on_device> {
   }
 
   [[nodiscard]] static std::shared_ptr<const text_planes> planes_of(const Policy& policy, const u8* text, i64 size) {
-    return size == 0 ? nullptr
-                     : std::make_shared<striped_planes<std::conditional_t<true, void, Policy>>>(policy, text, size);
+    if (size == 0) return nullptr;
+    using planes = striped_planes<std::conditional_t<true, void, Policy>>;
+    return unless_out_of_memory(true, [&] { return std::make_shared<planes>(policy, text, size); });
   }
 
   template <class Text, class Records>
@@ -71,6 +72,8 @@ class searcher<Policy, on_device> {
     } catch (const cuda_error& cause) {
       if (!may_fail || cause.code() != cudaErrorMemoryAllocation) throw;
     } catch (const std::bad_alloc&) {
+      if (!may_fail) throw;
+    } catch (const overflow_error&) {  // an arena's
       if (!may_fail) throw;
     }
     return {};

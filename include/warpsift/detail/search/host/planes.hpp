@@ -70,7 +70,8 @@ WARPSIFT_TARGET_AVX512 void extract_avx512(const u8* bytes, i64 blocks, u64* pla
     std::memcpy(&all, bytes, sizeof all);
     WARPSIFT_UNROLL
     for (int p = 0; p < Count; ++p) {
-      planes[p] = __builtin_ia32_cmpb512_mask(all & static_cast<char>(1 << (First + p)), chars{}, not_equal, ~u64{0});
+      const auto bit = static_cast<char>(1 << (First + p));  // named: g++'s UBSan refuses the cast next to a vector
+      planes[p] = __builtin_ia32_cmpb512_mask(all & bit, chars{}, not_equal, ~u64{0});
     }
   }
 }

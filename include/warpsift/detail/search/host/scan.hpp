@@ -7,6 +7,7 @@
 #include <warpsift/detail/search/host/single.hpp>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace warpsift::detail::search {
@@ -75,6 +76,7 @@ class host_scanner {
  private:
   /// Ranges this near are joined: walking on is cheaper than warming up again.
   static constexpr i64 near = 16;
+  static constexpr std::size_t worth_joining = 4096;
 
   template <class Text, class Candidates>
   void scan_part(const Text& text, i64 size, interval part, const Candidates& candidates) {
@@ -120,24 +122,34 @@ class host_scanner {
   void note(u32 query, interval anchors) {
     if (anchors.empty()) return;
     std::vector<interval>& ranges = ranges_[query];
-    if (ranges.empty() || anchors.begin > ranges.back().end + near || anchors.end < ranges.back().begin) {
-      ranges.push_back(anchors);
-    } else {
+    if (!ranges.empty() && anchors.begin <= ranges.back().end + near && anchors.end >= ranges.back().begin) {
       ranges.back() = {std::min(ranges.back().begin, anchors.begin), std::max(ranges.back().end, anchors.end)};
+      return;
     }
+    // In a repeat, each of a pattern's many pieces notes the same places again.
+    if (ranges.size() >= worth_joining && ranges.size() == ranges.capacity()) {
+      join(ranges);
+      ranges.reserve(2 * ranges.size());
+    }
+    ranges.push_back(anchors);
+  }
+
+  /// Leaves disjoint ranges in order. There must be at least one.
+  static void join(std::vector<interval>& ranges) {
+    std::sort(ranges.begin(), ranges.end(), [](interval a, interval b) { return a.begin < b.begin; });
+    auto last = ranges.begin();
+    for (const interval range : ranges) {
+      if (range.begin > last->end + near) *++last = range;
+      last->end = std::max(last->end, range.end);
+    }
+    ranges.erase(last + 1, ranges.end());
   }
 
   template <class Candidates>
   void hand_over(u32 query, const Candidates& candidates) {
-    std::vector<interval> ranges = std::move(ranges_[query]);
-    ranges_[query].clear();
-    std::sort(ranges.begin(), ranges.end(), [](interval a, interval b) { return a.begin < b.begin; });
-    interval joined = ranges.front();
-    for (const interval range : ranges) {
-      if (range.begin > joined.end + near) candidates(query, std::exchange(joined, range));
-      joined.end = std::max(joined.end, range.end);
-    }
-    candidates(query, joined);
+    std::vector<interval> ranges = std::exchange(ranges_[query], {});
+    join(ranges);
+    for (const interval range : ranges) candidates(query, range);
   }
 
   const compiled_search& search_;
