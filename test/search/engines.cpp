@@ -119,11 +119,22 @@ POLICY_TEST("a pattern of one letter is found in a prepared text") {
 }
 
 POLICY_TEST("the many pieces of a pattern find each of many runs of its letter") {
-  problem given{{std::string(300, 'A')}, {repeated(std::string(310, 'A') + std::string(700, 'C'), 200)}, {20}};
+  const std::string run = std::string(310, 'A') + std::string(700, 'C');
+  problem given{{std::string(300, 'A')}, {run + run}, {20, warpsift::report::all, warpsift::strands::forward}};
   given.options.metric = warpsift::metric::hamming;
+  rows wanted = expected_rows(given);
+  const rows second_run(wanted.begin() + 31, wanted.end());  // the first has no Cs before it
+  for (std::size_t later = 1; later < 199; ++later) {
+    for (row hit : second_run) {
+      hit.start += later * run.size();
+      hit.end += later * run.size();
+      wanted.push_back(hit);
+    }
+  }
+  given.records = {repeated(run, 200)};
   for (const engine each : {engine::automatic, engine::seeds, engine::sliced}) {
     given.options.engine = each;
-    check_against_oracle<B>(given);
+    CHECK(difference(search_rows<B>(given), wanted) == "");
   }
 }
 

@@ -17,7 +17,7 @@ inline back_end_costs host_costs(bool all_cores) {
   const double row = 0.2 / vector_bytes(active_simd()) * (active_simd() == simd_level::avx512 ? 1 : 1.3);
   const scan_costs probes{1, 3, 3 / row, share * row};
   // Slicing across the text fills every lane with any number of probes, so a long text never wants them side by side.
-  return {probes, probes, {}, ~std::size_t{0}, {share * 1.0, share * 12, share * 35, 30, 3, 0, 4}, 1};
+  return {probes, probes, {}, ~std::size_t{0}, {share * 2.0, share * 12, share * 35, 30, 3, 0, 4}, 1};
 }
 
 /// A compiled search with what the host's engines need besides. Threads share it.
