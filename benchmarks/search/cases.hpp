@@ -127,8 +127,8 @@ inline std::vector<named_job> sweep_jobs(std::size_t size) {
   };
   const auto job = [=](std::size_t count, std::size_t length, int k, std::size_t period) {
     return [=] {
-      std::vector<std::string> patterns;
-      for (std::size_t i = 0; i < count; ++i) patterns.push_back(random_dna(length, 100 + i));
+      std::vector<std::string> patterns(count);
+      for (std::size_t i = 0; i < count; ++i) patterns[i] = random_dna(length, 100 + i);
       return search_job{text(patterns, k, period), patterns, one_strand(k)};
     };
   };

@@ -46,7 +46,7 @@ struct command {
   std::string name;
   std::string line;
   /// For a peer: whether its output agrees with ours.
-  std::function<bool(const std::string& theirs, const std::string& ours)> agrees = {};
+  std::function<bool(const std::string& theirs, const std::string& ours)> agrees = nullptr;
 };
 
 std::vector<std::string> lines_of(const std::string& output) {
@@ -90,7 +90,8 @@ void add_commands(const std::string& name, const std::string& text_file, const s
       const auto call = [&] {
         files().run("env time -f %M -o '" + each.name + ".peak' " + each.line + " " + text_file, each.name + ".out");
       };
-      const std::string resource = each.name == "GPU" ? "pcie" : each.name.empty() ? "core_memory" : "host_memory";
+      const std::string memory = each.name.empty() ? "core_memory" : "host_memory";
+      const std::string resource = each.name == "GPU" ? "pcie" : memory;
       field.push_back(each.agrees ? peer(each.name, bytes, call) : ours(each.name, bytes, {{resource, bytes}}, call));
     }
     const auto check = [&] {

@@ -151,6 +151,7 @@ const bool search_registered = [] {
     });
   }
   const auto run_of_a = [] {
+    // NOLINTNEXTLINE(bugprone-string-constructor): it is meant to be this long
     return search_job{cached_text("A", [] { return std::string(16'000'000, 'A'); }),
                       {"AAAAAAAAAAACAAAAAAAAAAA"},
                       {3, warpsift::report::all, warpsift::strands::forward}};

@@ -20,9 +20,7 @@ const bool widening_add_registered = [] {
         {on_all_cores("", 6.0 * count,
                       [&] { warpsift::widening_add(thrust::omp::par, both.data(), second, second, sums.begin()); }),
          peer("thrust::transform", 6.0 * count,
-              [&] {
-                thrust::transform(thrust::omp::par, both.data(), second, second, theirs.data(), std::plus<int>());
-              })},
+              [&] { thrust::transform(thrust::omp::par, both.data(), second, second, theirs.data(), std::plus<>()); })},
         [&] {
           check_sums(sums);
           require(sums == theirs, "thrust::transform");

@@ -72,6 +72,7 @@ class pattern_set {
 
   /// From a container of patterns, such as `std::vector<std::string>` or `std::vector<std::u32string>`.
   template <class Patterns,
+            // NOLINTNEXTLINE(modernize-avoid-c-arrays): the caller's container may be one
             class = std::enable_if_t<detail::is_pattern<decltype(*std::begin(std::declval<const Patterns&>()))>>>
   pattern_set(warpsift::alphabet letters, const Patterns& patterns) : alphabet_(letters) {
     for (const auto& pattern : patterns) {

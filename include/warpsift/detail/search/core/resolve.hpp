@@ -75,7 +75,8 @@ WARPSIFT_HOST_DEVICE walk_result follow_costs(const strand_view<Text>& strand, C
         found(set.every_end ? end : end - 1, set.every_end ? next : cost);
       }
       if (end < ends.end && (next > k || next != cost || next == 0)) {  // nothing lies below zero, so that was a fall
-        result.last = next > k ? trend::above : next > cost ? trend::rising : trend::falling;
+        const trend within_k = next > cost ? trend::rising : trend::falling;
+        result.last = next > k ? trend::above : within_k;
       }
       cost = next;
     }

@@ -59,7 +59,10 @@ class mismatch_table {
   }
 
  private:
-  __device__ uint4& slot(unsigned bases) { return own_[(bases - 1) * plane_threads]; }
+  __device__ uint4& slot(unsigned bases) {
+    const unsigned at = (bases - 1) * plane_threads;
+    return own_[at];
+  }
 
   __device__ __forceinline__ void fill(unsigned bases, const uint4& low, const uint4& high) {
     const ::cuda::std::array<u32, 4> refused{(bases & 1) - 1, (bases >> 1 & 1) - 1, (bases >> 2 & 1) - 1,
