@@ -56,8 +56,8 @@ def lengths(results: Results) -> Figure:
 
         rows, label = r"sweep/length/m(\d+)_k(\d+)/", f"k = m/{divisor}" if divisor else "k = 0"
         draw(axes[0], points(results, rows + "gpu", ours(), length), None, colour)
-        draw(axes[1], points(results, rows + "gpu", ours("prepared"), length), label, colour)
-        draw(axes[2], points(results, rows + "one_core", ours(), length), None, colour)
+        draw(axes[1], points(results, rows + "gpu", ours("prepared"), length), None, colour)
+        draw(axes[2], points(results, rows + "one_core", ours(), length), label, colour)
         draw(axes[2], points(results, rows + "one_core", best_peer, length), None, colour, dashed=True)
     return figure
 
