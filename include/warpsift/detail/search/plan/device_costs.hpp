@@ -1,4 +1,4 @@
-// What the device's engines cost, as fitted on an H100. A plain C++ file may ask too, without starting CUDA.
+// What the device's engines cost, as fitted on an H100.
 #pragma once
 
 #include <warpsift/detail/search/plan/scan_plan.hpp>

@@ -43,6 +43,7 @@ class scan_choice {
     const auto size = static_cast<double>(text.size + 1);
     const auto pam_length = static_cast<int>(options.pam.size());
     choose_engine(engine::automatic, queries.size());
+    double nanoseconds = 0;  // that a plain text should take with the automatic engine
     std::vector<seed_candidate> candidates;
     for (const scan_rows& each : queries) {
       const int length = static_cast<int>(each.rows.size()) - pam_length;
@@ -78,7 +79,6 @@ class scan_choice {
   warpsift::engine probe_engine = engine::single;
   seed_choice seeds;
   bool by_planes = false;
-  double nanoseconds = 0;  ///< that a plain text should take with the automatic engine
 
  private:
   void choose_engine(engine asked, std::size_t queries) {

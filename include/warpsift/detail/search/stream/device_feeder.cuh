@@ -4,6 +4,7 @@
 #include <warpsift/detail/base/device.cuh>
 #include <warpsift/detail/base/pages.hpp>
 #include <warpsift/detail/base/thread_pool.hpp>
+#include <warpsift/detail/base/threads.hpp>
 #include <warpsift/detail/search/stream/feeder.hpp>
 
 #include <memory>
@@ -38,7 +39,7 @@ struct feeder<Policy, true> {
 
  private:
   std::shared_ptr<thread_pool> helpers_ =
-      std::make_shared<thread_pool>(detail::clamped(std::thread::hardware_concurrency() / 3, 1U, 5U));
+      std::make_shared<thread_pool>(static_cast<unsigned>(detail::clamped(core_count() / 3, 1, 5)));
 };
 
 }  // namespace warpsift::detail::search
