@@ -25,9 +25,10 @@ struct matrices {
   }
 
   template <class Policy>
-  void divide(const Policy& policy, float* left, const int* right) const {
+  void divide(const Policy& policy, float* left, const int* right,
+              warpsift::division how = warpsift::division::exact) const {
     warpsift::divide_where_positive(policy, cuda::std::mdspan(left, side, side), cuda::std::mdspan(right, side, side),
-                                    warpsift::triangle::lower);
+                                    warpsift::triangle::lower, how);
   }
 
   std::size_t side;

@@ -6,9 +6,9 @@
 namespace bench {
 namespace {
 
-const bool divide_registered = [] {
-  add_race("divide/10000/all_cores", "GB/s", host_seconds, [](race& timed) {
-    const matrices given(10'000);
+void add_division(std::size_t side) {
+  add_race("divide/" + std::to_string(side) + "/all_cores", "GB/s", host_seconds, [side](race& timed) {
+    const matrices given(side);
     std::vector<float> a = given.a;
     std::vector<float> theirs = given.a;
     const auto plain_loop = [&] {
@@ -23,6 +23,10 @@ const bool divide_registered = [] {
                peer("an OpenMP loop", given.bytes(), plain_loop)},
               [&] { require(a == given.divided() && a == theirs, "division"); });
   });
+}
+
+const bool divide_registered = [] {
+  for (const std::size_t side : {10'000U, 16'384U}) add_division(side);
   return true;
 }();
 
