@@ -110,6 +110,12 @@ class piece_chooser {
     return costs_.unit * costs_.resolve_step * std::min(static_cast<int>(divide_up(length, word_bits)), 1 + k_ / 24);
   }
 
+  /// For each text symbol, with this many matches a symbol. Where their surroundings overlap, those are resolved once.
+  [[nodiscard]] double resolving(int length, double matches) const {
+    const double everywhere = resolve_symbol(length);
+    return -everywhere * std::expm1(-matches * false_match_nanoseconds(length) / everywhere);
+  }
+
   const cut& cheapest(const std::vector<double>& surprise) {
     const auto length = static_cast<int>(surprise.size()) - 1;
     const long steps = std::lround(surprise.back() / length * surprise_steps);
@@ -127,7 +133,7 @@ class piece_chooser {
       for (int used = share + 1; used <= most_rows; ++used) {
         if (used % costs_.row_step != 0 && used != most_rows) continue;
         const double scan = costs_.unit * (static_cast<double>(round_up(used, costs_.row_step)) + costs_.probe);
-        const double total = count * (scan + chance_of_match(used, share, per_row) * false_match_nanoseconds(length));
+        const double total = count * scan + resolving(length, count * chance_of_match(used, share, per_row));
         if (total < best.nanoseconds) best = {count, used, total};
       }
     }

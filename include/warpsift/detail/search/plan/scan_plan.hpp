@@ -146,7 +146,9 @@ struct scan_plan {
     for (const piece& each : pieces) {
       const int last_row = each.first_row + each.rows - 1;
       const int shift = given.anchor_row - last_row;
-      to.push_back({static_cast<i64>(probe_rows.size()), query, each.rows, each.max_cost, shift - k, shift + k});
+      const int slack = shift == 0 && !given.backward ? 0 : k;  // a pattern's last piece ends where the hit does
+      to.push_back(
+          {static_cast<i64>(probe_rows.size()), query, each.rows, each.max_cost, shift - slack, shift + slack});
       probe_rows.insert(probe_rows.end(), given.rows.begin() + each.first_row, given.rows.begin() + last_row + 1);
     }
   }
