@@ -19,6 +19,40 @@ TEST_CASE("search runs on the policy's stream, with the policy's allocator") {
   CHECK(allocator.live == 0);
 }
 
+/// A text with exactly `hits` hits.
+problem with_hits(std::size_t hits) {
+  problem given{{"GATTACAGGC"}, {"TTTT"}, {1, warpsift::report::minima, warpsift::strands::forward}};
+  for (std::size_t i = 0; i < hits; ++i) given.records[0] += i % 3 == 0 ? "GATTCAGGCTTTT" : "GATTACAGGCTTTT";
+  return given;
+}
+
+rows found_on_own_stream(const problem& given) {
+  const placed_problem<gpu> at(given);
+  const test::stream work;
+  return rows_of(
+      warpsift::search(thrust::cuda::par.on(work.handle()), at.first(), at.last(), at.patterns, given.options));
+}
+
+TEST_CASE("hits arrive whole on either side of the most that come with the count") {
+  constexpr auto few = static_cast<std::size_t>(warpsift::detail::search::few_hits);
+  for (const std::size_t hits : {std::size_t{0}, std::size_t{1}, few - 1, few, few + 1, std::size_t{3}}) {
+    CAPTURE(hits);
+    const rows got = found_on_own_stream(with_hits(hits));
+    CHECK(got.size() == hits);
+    CHECK(difference(got, expected_rows(with_hits(hits))) == "");
+  }
+}
+
+TEST_CASE("threads that search at once each get their own hits") {
+  std::atomic<int> wrong{0};
+  warpsift::detail::run_threads(8, [&](int thread) {
+    const problem given = with_hits(100 * static_cast<std::size_t>(thread));
+    const rows wanted = expected_rows(given);
+    for (int round = 0; round < 20; ++round) wrong += difference(found_on_own_stream(given), wanted).empty() ? 0 : 1;
+  });
+  CHECK(wrong == 0);
+}
+
 TEST_CASE("a search plan can be captured in a graph") {
   const test::stream work;
   for (std::uint64_t seed = 0; seed < 30; ++seed) {

@@ -8,8 +8,20 @@
 
 #include <atomic>
 #include <mutex>
+#include <new>
 
 namespace warpsift::detail {
+
+/// Host memory that is never freed, since CUDA may be gone by then. If CUDA refuses to pin it, it stays pageable.
+inline u8* pin_for_good(i64 bytes) {
+  constexpr std::align_val_t whole_pages{64 << 10};
+  const auto size = static_cast<std::size_t>(bytes);
+  auto* memory = static_cast<u8*>(::operator new(size, whole_pages));
+  prefer_huge_pages(memory, size);
+  if (cudaHostRegister(memory, size, cudaHostRegisterPortable | cudaHostRegisterMapped) != cudaSuccess)
+    static_cast<void>(cudaGetLastError());
+  return memory;
+}
 
 class pinned_relay {
  public:
@@ -19,7 +31,7 @@ class pinned_relay {
     static std::mutex mutex;
     std::unique_lock<std::mutex> lock(mutex, std::defer_lock);
     if (bytes >= worth_threads && is_pageable(to_host ? to : from) && lock.try_lock()) {
-      static auto& relay = *new pinned_relay;  // never destroyed: CUDA may be gone by then
+      static const pinned_relay relay;
       relay.share(static_cast<u8*>(to), static_cast<const u8*>(from), bytes, to_host, stream);
     } else {
       detail::copy_async(static_cast<u8*>(to), static_cast<const u8*>(from), bytes, stream);
@@ -36,14 +48,29 @@ class pinned_relay {
     return about.type == cudaMemoryTypeUnregistered;
   }
 
-  /// If CUDA refuses to pin, copies are only slower.
-  pinned_relay() : buffers_(reinterpret_cast<u8*>(memory_.reserve(threads_ * piece_bytes / 8))) {
-    const auto bytes = static_cast<std::size_t>(threads_ * piece_bytes);
-    if (cudaHostRegister(buffers_, bytes, cudaHostRegisterPortable) != cudaSuccess)
-      static_cast<void>(cudaGetLastError());
+  static bool is_busy(cudaStream_t stream) {
+    if (cudaStreamQuery(stream) != cudaErrorNotReady) return false;
+    static_cast<void>(cudaGetLastError());
+    return true;
+  }
+
+  /// Waits for the stream, and meanwhile faults in the pages of `to`, which takes longer than filling them.
+  void touch_until_done(u8* to, i64 bytes, cudaStream_t stream) const {
+    constexpr i64 page = 4 << 10;
+    std::atomic<i64> next{0};
+    detail::run_threads(threads_, [&](int thread) {
+      if (thread == 0) {
+        synchronize(stream);
+        next = bytes;
+      }
+      for (i64 first = next.fetch_add(piece_bytes); first < bytes; first = next.fetch_add(piece_bytes)) {
+        for (i64 at = first; at < detail::lesser(first + piece_bytes, bytes); at += page) to[at] = 0;
+      }
+    });
   }
 
   void share(u8* to, const u8* from, i64 bytes, bool to_host, cudaStream_t stream) const {
+    if (to_host && is_busy(stream)) touch_until_done(to, bytes, stream);
     synchronize(stream);
     const int device = current_device();
     const i64 pieces = divide_up(bytes, piece_bytes);
@@ -63,8 +90,7 @@ class pinned_relay {
   }
 
   int threads_ = detail::lesser(core_count(), 16);
-  word_buffer memory_;
-  u8* buffers_;
+  u8* buffers_ = pin_for_good(threads_ * piece_bytes);
 };
 
 template <class T>

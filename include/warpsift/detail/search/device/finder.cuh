@@ -105,13 +105,6 @@ const text_planes* planes_in(const Records& /*division*/) {
   return nullptr;
 }
 
-/// Waits for the stream and returns the number of hits.
-inline i64 read_count(const search_state* state, cudaStream_t stream) {
-  const search_state result = detail::read_back(state, stream);
-  if (result.bad_offsets != 0) throw invalid_argument(bad_offsets_message);
-  return static_cast<i64>(result.found);
-}
-
 class site_finder {
  public:
   template <class Policy>

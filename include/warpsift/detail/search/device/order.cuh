@@ -2,7 +2,6 @@
 #pragma once
 
 #include <warpsift/detail/base/scratch.cuh>
-#include <warpsift/detail/base/transfer.cuh>
 #include <warpsift/detail/search/compile.hpp>
 #include <warpsift/detail/search/device/resolve.cuh>
 
@@ -10,7 +9,6 @@
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include <cstring>
 #include <limits>
 
 namespace warpsift::detail::search {
@@ -41,10 +39,14 @@ struct order_job {
   cigar_run* runs;  ///< follow the hits
   u8* cub_memory;
   std::size_t cub_bytes;
+  search_state* posted;  ///< if not null, gets a copy of the state, and too many hits are not traced at all
 
   order_job() = default;
 
   order_job(const compiled_search& search, i64 slot_count, carver& memory)
+      : order_job(search, slot_count, memory, memory) {}
+
+  order_job(const compiled_search& search, i64 slot_count, carver& memory, carver& results)
       : slots(slot_count),
         runs_per_hit(search.runs_per_hit()),
         trace_threads(threads_for(slots, search.trace_words())),
@@ -52,10 +54,11 @@ struct order_job {
         placed(memory.take<placed_hit>(slots)),
         unordered_runs(memory.take<cigar_run>(slots * runs_per_hit)),
         cigar_offsets(memory.take<i64>(slots)),
-        hits(memory.take<hit>(slots)),
-        runs(memory.take<cigar_run>(slots * runs_per_hit)),
+        hits(results.take<hit>(slots)),
+        runs(results.take<cigar_run>(slots * runs_per_hit)),
         cub_memory(nullptr),
-        cub_bytes(0) {
+        cub_bytes(0),
+        posted(nullptr) {
     if (slots <= few_hits) return;
     cub_bytes = detail::greater(sort(nullptr), add_up_runs(nullptr));
     cub_memory = memory.take<u8>(static_cast<i64>(cub_bytes));
@@ -90,7 +93,8 @@ struct order_job {
 template <class Text>
 __global__ void __launch_bounds__(order_threads) trace_kernel(Text text, const resolve_job found, const order_job job) {
   const workspace memory{job.trace_memory + thread_rank(), thread_count()};
-  const auto count = static_cast<i64>(found.state->found);
+  auto count = static_cast<i64>(found.state->found);
+  if (job.posted != nullptr && count > job.slots) count = 0;
   for (i64 slot = thread_rank(); slot < job.slots; slot += thread_count()) {
     placed_hit placed{unused_slot, 0, 0, 0, 0, 0};
     if (slot < count) {
@@ -117,6 +121,7 @@ __global__ void __launch_bounds__(order_threads) finish_kernel(const resolve_job
 /// For a few hits, in place of a sort, a prefix sum and `finish_kernel`: a warp compares its hit with all others.
 template <class = void>
 __global__ void __launch_bounds__(order_threads) rank_kernel(const resolve_job found, const order_job job) {
+  if (job.posted != nullptr && thread_rank() == 0) *job.posted = *found.state;
   const i64 slot = thread_rank() / warp_lanes;
   if (slot >= job.slots || job.placed[slot].start == unused_slot) return;
   const placed_hit placed = job.placed[slot];
@@ -147,29 +152,6 @@ void order_hits(const Text& text, const resolve_job& found, const order_job& job
   job.sort(stream);
   job.add_up_runs(stream);
   detail::launch(finish_kernel<>, grid_for(job.slots, order_threads), order_threads, stream, found, job);
-}
-
-/// Waits for the stream and copies the first `count` hits to the host.
-inline hit_list download_hits(const order_job& job, i64 count, cudaStream_t stream) {
-  if (count == 0) return {};
-  // While they are small, one copy of both arrays whole takes less time than waiting twice.
-  const auto* first = reinterpret_cast<const u8*>(job.hits);
-  const i64 bytes = reinterpret_cast<const u8*>(job.runs + job.slots * job.runs_per_hit) - first;
-  const frozen_array<u8> both(bytes <= 128 << 10 ? static_cast<std::size_t>(bytes) : 0);
-  if (both.size() != 0) detail::download(both.begin(), first, bytes, stream);
-  const auto fetch = [&](const auto* from, u64 size) {
-    frozen_array<value_t<decltype(from)>> items(size);
-    if (both.size() == 0) {
-      detail::download(items.begin(), from, static_cast<i64>(size), stream);
-    } else if (size != 0) {
-      std::memcpy(items.begin(), both.begin() + (reinterpret_cast<const u8*>(from) - first), size * sizeof(*from));
-    }
-    return items;
-  };
-  hit_arrays arrays{fetch(job.hits, static_cast<u64>(count)), {}};
-  const hit& last = arrays.hits.end()[-1];
-  arrays.runs = fetch(job.runs, last.cigar_offset + last.cigar_size);
-  return hit_list(std::move(arrays));
 }
 
 WARPSIFT_DEVICE_ABI_END

@@ -1,8 +1,8 @@
 // Search on the device for callers that wait: sizes the scratch, and brings the hits to the host.
 #pragma once
 
+#include <warpsift/detail/search/device/fetch.cuh>
 #include <warpsift/detail/search/device/finder.cuh>
-#include <warpsift/detail/search/device/order.cuh>
 
 #include <optional>
 
@@ -47,7 +47,7 @@ class searcher<Policy, on_device> {
 
   template <class Text, class Records>
   [[nodiscard]] u64 count(const Text& text, i64 size, const Records& division) const {
-    return static_cast<u64>(find(text, size, division, 0).count);
+    return static_cast<u64>(read_count(find(text, size, division, 0).job.state, detail::stream_of(policy_)));
   }
 
   /// A window for which the device has no room counts as one with too many hits, so that a smaller one is tried.
@@ -92,7 +92,6 @@ class searcher<Policy, on_device> {
   struct sites_found {
     scratch memory;
     resolve_job job;
-    i64 count;
   };
 
   template <class Text, class Records>
@@ -104,8 +103,7 @@ class searcher<Policy, on_device> {
           find_memory(compiled(), size, search::record_count(division), capacity, search::planes_in(division), from);
     });
     const text_layout layout = search::begin_search(size, division, arrays, stream);
-    const resolve_job job = finder_->find(text, layout, arrays, capacity, stream);
-    return {std::move(memory), job, read_count(arrays.state, stream)};
+    return {std::move(memory), finder_->find(text, layout, arrays, capacity, stream)};
   }
 
   template <class Text, class Records>
@@ -117,16 +115,19 @@ class searcher<Policy, on_device> {
     const i64 capacity =
         detail::lesser(detail::lesser(size, first_capacity) * compiled().query_count(), first_capacity);
     sites_found found = find(text, size, division, capacity);
-    if (found.count > limit) return std::nullopt;
-    if (found.count > capacity) {
+    first_answer answer = search::await_sites(policy_, text, compiled(), found.job);
+    const i64 count = answer.count;
+    if (count > limit) return std::nullopt;
+    if (answer.hits) return std::move(answer.hits);
+    if (count > capacity) {
       found.memory.reset();
-      found = find(text, size, division, found.count);
+      found = find(text, size, division, count);
     }
     order_job job{};
-    const scratch memory = detail::carve_scratch(policy_, lifetime::call,
-                                                 [&](carver& from) { job = order_job(compiled(), found.count, from); });
+    const scratch memory =
+        detail::carve_scratch(policy_, lifetime::call, [&](carver& from) { job = order_job(compiled(), count, from); });
     search::order_hits(text, found.job, job, detail::stream_of(policy_));
-    return download_hits(job, found.count, detail::stream_of(policy_));
+    return download_hits(job, count, detail::stream_of(policy_));
   }
 
   Policy policy_;
