@@ -80,14 +80,14 @@ def patterns_and_density(results: Results) -> Figure:
 
 def sizes(results: Results) -> Figure:
     jobs = {"histogram/uniform": "CUB", "sum/f32": "CUB", "widening_add": "thrust::transform"}
-    figure, axes = panels(list(jobs), "bytes of input", "GB/s")
+    figure, axes = panels([f"{job}, beside {peer}" for job, peer in jobs.items()], "bytes of input", "GB/s")
 
     def size(number: str, unit: str) -> float:
         return int(number) << (10 if unit == "K" else 20)
 
-    for panel, (job, peer) in zip(axes, jobs.items(), strict=True):
+    for panel, job in zip(axes, jobs, strict=True):
         draw(panel, points(results, rf"{job}/(\d+)(.)iB/gpu", ours(), size), "warpsift", 0)
-        draw(panel, points(results, rf"{job}/(\d+)(.)iB/gpu", best_peer, size), peer, 1, dashed=True)
+        draw(panel, points(results, rf"{job}/(\d+)(.)iB/gpu", best_peer, size), "peer", 1, dashed=True)
     return figure
 
 
@@ -99,6 +99,7 @@ def write_all(results: Results, folder: Path) -> None:
         for axes in figure.axes:
             axes.grid(alpha=0.3)
             axes.minorticks_off()
-            if axes.get_legend_handles_labels()[0]:
-                axes.legend()
+        legend = {line.get_label(): line for axes in figure.axes for line in axes.get_legend_handles_labels()[0]}
+        if legend:
+            figure.legend(handles=list(legend.values()), loc="outside lower center", ncols=len(legend))
         figure.savefig(folder / f"{chart.__name__}.svg", metadata={"Date": None, "Creator": None})

@@ -1,5 +1,6 @@
 """Turns results into Markdown tables."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 
@@ -36,16 +37,30 @@ def matching(results: Results, pattern: str) -> list[Row]:
     return sorted(rows, key=lambda row: jobs.index(row.job))
 
 
+def ratio_cell(ratio: float | None) -> str:
+    """A loss is bold, and rounded down so that it never reads as a tie."""
+    if ratio is None:
+        return ""
+    return f"**{math.floor(ratio * 1000) / 1000:.3f}**" if ratio < 1 else figure(ratio)
+
+
+def other_peers(row: Row) -> str:
+    """The peers behind the best. Of Sassy's modes, only the fastest counts."""
+    tools: dict[str, str] = {}
+    for name, rate in sorted(row.under("peer:").items(), key=lambda each: -each[1]):
+        tools.setdefault("Sassy" if name.startswith("Sassy") else name, f"{name}: {figure(rate)}")
+    return "; ".join(list(tools.values())[1:])
+
+
 def line_table(lines: Sequence[Line], prefix: str = "") -> str:
     """A job is named once, without `prefix`. Columns that would be empty are left out."""
     one_unit = len({line.row.unit for line in lines}) == 1
     header = ["job", "on", lines[0].row.unit if one_unit else "rate", "time", "hits", "peak MiB", "best peer", "ratio"]
-    header.append("share of ceiling")
+    header += ["share of ceiling", "other peers"]
     body, named = [], ""
     for line in lines:
         row, counters = line.row, line.row.counters
         is_first, named = row.job != named, row.job
-        ratio = "" if line.ratio is None else f"**{line.ratio:.3f}**" if line.ratio < 1 else figure(line.ratio)
         body.append(
             [
                 f"`{row.job.removeprefix(prefix)}`" if is_first else "",
@@ -55,8 +70,9 @@ def line_table(lines: Sequence[Line], prefix: str = "") -> str:
                 f"{counters['hits']:,.0f}" if "hits" in counters else "",
                 figure(counters[f"MiB:{line.way}"]) if f"MiB:{line.way}" in counters else "",
                 f"{line.peer[0]}: {figure(line.peer[1])}" if line.peer else "",
-                ratio,
+                ratio_cell(line.ratio),
                 f"{float(f'{100 * line.ceiling[1]:.2g}'):g}% {CEILINGS[line.ceiling[0]][0]}" if line.ceiling else "",
+                "" if line.way else other_peers(row),
             ]
         )
     kept = [i for i in range(len(header)) if any(cells[i] for cells in body)]
